@@ -1,0 +1,1 @@
+"""The command line, settings, the ingest pipeline and the Python API."""

@@ -1,0 +1,1 @@
+"""Documents, the plain records made from them, and file readers."""

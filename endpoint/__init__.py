@@ -1,0 +1,1 @@
+"""The web server: SPARQL protocol, linked data and browse pages."""

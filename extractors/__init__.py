@@ -1,0 +1,1 @@
+"""Reads amounts, dates, names and transactions out of text."""

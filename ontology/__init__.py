@@ -1,0 +1,1 @@
+"""The Ontology of Economic Events: its terms, predicate lexicon and shapes."""

@@ -1,0 +1,1 @@
+"""Summaries whose every line cites its source."""
