@@ -9,7 +9,7 @@ _LONGEST_RELEASE = 8_000
 _SHORTEST_REPORT = 20_000
 _OPENING = 20_000
 
-_CALL_TITLE = re.compile(
+CALL_TITLE = re.compile(
     r"\b(?:earnings|results|conference|analysts?|investors?) call\b|\btranscript\b|teleconferência|transcrição", re.I
 )
 _TURN = re.compile(r"^ ?(?:Operator|OPERATOR|Operador|Operadora|Moderator)\b *(?:[:\[–-]|$)", re.M)
@@ -41,7 +41,7 @@ def kind_of(title: str | None, body: str) -> DocumentKind:
 
 def _is_speech(title: str | None, opening: str) -> bool:
     """Says "we" all through, of a quarter, and quotes nobody."""
-    announced = bool(title and _CALL_TITLE.search(title))
+    announced = bool(title and CALL_TITLE.search(title))
     # Press releases and analysts' notes say "we" too, but they are short and have a headline.
     if len(opening) < (_SHORTEST_CALL if announced or not title else _LONGEST_RELEASE):
         return False

@@ -1,12 +1,13 @@
 """Picks a reader by what a file holds; its name only settles what the content leaves open."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
+from typing import Any
 
 from ..cleaning import BadInput
 from ..document import Document
-from .source import Failure, Source
+from .source import Failure, Source, explain
 
 # Each format is a module of this package with `read(source)`, imported when it is first met.
 _SIGNATURES = (
@@ -47,6 +48,20 @@ def read_source(source: Source) -> Iterator[Document | Failure]:
         if source.depth and source.allowance.left < 0:
             raise  # ends the whole archive, with one message
         yield source.failure(error)
+
+
+def read_member(
+    outer: Source, name: str, opener: Callable[[], Any], suffix: str | None = None, url: str | None = None
+) -> Iterator[Document | Failure]:
+    """Reads a file inside another. Its faults are its own, unless it takes the outer file past its limit."""
+    try:
+        with opener() as stream:
+            source = outer.inner(stream, name)
+            source.name, source.suffix, source.url = url or source.name, suffix or source.suffix, url
+            yield from read_source(source)
+    except Exception as error:
+        outer.allowance.require(0)
+        yield Failure(f"{outer.label}!{name}", None, explain(error))
 
 
 def _format_of(source: Source) -> str:

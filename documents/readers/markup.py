@@ -1,8 +1,10 @@
 """HTML as text: a paragraph for each block, and a line for each list item and table row."""
 
 import re
+from typing import Any
 
 from lxml import etree
+from lxml.html import HTMLParser
 
 from ..cleaning import BadInput
 
@@ -38,9 +40,9 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 _LOOSE_SIGN = re.compile(r"(?<=[$£€(])\t|\t(?=[)%])")
 
 
-def parse_html(html: str) -> etree._Element | None:
+def parse_html(html: str) -> Any:
     """Nothing is fetched, and no entity is expanded beyond HTML's own."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     root = etree.fromstring(html.encode(errors="replace"), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise BadInput("the HTML is too deeply nested to read")
@@ -52,7 +54,15 @@ def html_to_text(html: str) -> str:
     return "" if root is None else element_text(root)
 
 
-def element_text(root: etree._Element) -> str:
+def text_and_heading(html: str) -> tuple[str, str | None]:
+    """The heading is the one that the text starts with, if any."""
+    root = parse_html(html)
+    text = "" if root is None else element_text(root)
+    heading = next((element_text(element) for element in root.iter("h1", "h2", "h3")), "") if text else ""
+    return text, heading if heading and text.startswith(heading) else None
+
+
+def element_text(root: Any) -> str:
     pieces: list[str] = []
     # For each open table row, whether it holds data. One that only lays out a page keeps its paragraphs.
     rows: list[bool] = []
@@ -93,7 +103,7 @@ def _separator(space: re.Match[str]) -> str:
     return "\n" if "\n" in run or "\v" in run else "\t" if "\t" in run else " "
 
 
-def _holds_data(row: etree._Element) -> bool:
+def _holds_data(row: Any) -> bool:
     if len(row) < 2 or row.find(".//table") is not None:
         return False
     return all(len(cell.findall(".//p")) < 3 or sum(map(len, cell.itertext())) < 300 for cell in row)

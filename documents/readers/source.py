@@ -71,6 +71,8 @@ class Source(io.RawIOBase):
         self.name = PurePosixPath(label.replace("\\", "/").rpartition("!")[2]).name
         self.suffix = PurePosixPath(self.name).suffix.lower()
         self.options = options
+        # Where a crawl or a browser got it.
+        self.url: str | None = None
         # Set only where the bytes lie in a file as they are.
         self.path = path
         self.scope = str(path.resolve()) if path else None
@@ -99,6 +101,10 @@ class Source(io.RawIOBase):
         if member is None:
             inner.suffix = PurePosixPath(self.name.removesuffix(PurePosixPath(self.name).suffix)).suffix.lower()
         return inner
+
+    def restart(self, copy: Any) -> None:
+        """Reads from a copy of the content, after a look inside has used the stream up."""
+        self._unread, self._read = copy, lambda size: b""
 
     def _pull(self, size: int) -> bytes:
         if self._error:
@@ -172,17 +178,23 @@ class Source(io.RawIOBase):
         self, body: str | list[str], title: str | None, published: date | None, url: str | None = None
     ) -> Document:
         """The document of a file that holds just one."""
-        return make_document(body, id=self.name, title=title, published=published, url=url)
+        return make_document(body, id=self.name, title=title, published=published, url=url or self.url)
 
     def failure(self, cause: str | Exception, line: int | None = None) -> Failure:
         return Failure(self.label, line, cause if isinstance(cause, str) else explain(cause))
 
 
-def detect_encoding(sample: bytes) -> str | None:
+def detect_encoding(sample: bytes, declared: bool = False) -> str | None:
+    """`declared` says that markup in the sample names the encoding, which may then be any."""
     import chardet
 
     found = chardet.detect(
-        sample, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        sample,
+        max_bytes=_HEAD_BYTES,
+        include_encodings=None if declared else _ENCODINGS,
+        no_match_encoding="utf-8",
+        prefer_superset=declared,
+        compat_names=False,
     )["encoding"]
     return "utf-8" if found == "ascii" else found
 

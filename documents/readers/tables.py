@@ -157,7 +157,7 @@ def _workbook_rows(source: Source, header: _Header) -> Iterator[Row | Failure]:
     from .workbooks import read_sheets
 
     tables = []
-    for name, rows in read_sheets(source):
+    for name, rows in read_sheets(source.whole()):
         index, positions = header.locate(cells for _, cells in rows[:_HEADER_WITHIN])
         if positions:
             tables.append((name, rows[index][1], positions, rows[index + 1 :]))

@@ -15,6 +15,12 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith((".crdownload", ".part")) or name.lower() in _SYSTEM_NAMES
 
 
+def is_page_asset(folder: str, neighbours: set[str]) -> bool:
+    """A browser saves a page's pictures and scripts in a folder beside it."""
+    page, _, ending = folder.rpartition("_")
+    return ending in ("files", "arquivos") and (f"{page}.html" in neighbours or f"{page}.htm" in neighbours)
+
+
 def walk(path: Path) -> Iterator[Path | Failure]:
     """Depth first, in sorted order. A path that is no folder is yielded as it is, whether or not it exists."""
     seen: set[str] = set()
@@ -37,10 +43,7 @@ def _children(folder: Path) -> list[tuple[Path, bool]]:
     names = {entry.name for entry in entries}
     if _STORE_MARK in names:
         return []
-    # A browser saves a page's pictures and scripts in a folder beside it.
-    pages = [name.rpartition(".")[0] for name in names if name.endswith((".html", ".htm"))]
-    assets = {page + ending for page in pages for ending in ("_files", "_arquivos")}
-    paths = [Path(entry) for entry in entries if not is_hidden(entry.name) and entry.name not in assets]
+    paths = [Path(entry) for entry in entries if not is_hidden(entry.name) and not is_page_asset(entry.name, names)]
     # Opening a pipe or a device would hang. A broken link stays, so that it is reported.
     is_folder, is_file, exists = os.path.isdir, os.path.isfile, os.path.exists
     return [(path, is_folder(path)) for path in paths if is_file(path) or is_folder(path) or not exists(path)]

@@ -1,0 +1,45 @@
+"""Web archives: the pages and PDFs that a crawl fetched, and Common Crawl's text records."""
+
+import io
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+from warcio.archiveiterator import ArchiveIterator
+
+from ..cleaning import BadInput
+from ..document import Document
+from .formats import read_member
+from .source import Failure, Source
+
+_SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "application/pdf": ".pdf"}
+
+
+def read(source: Source) -> Iterator[Document | Failure]:
+    empty = True
+    for record in ArchiveIterator(io.BufferedReader(source)):
+        results = list(_record(source, record))
+        while record.raw_stream.read(1 << 16):
+            pass
+        if getattr(record.raw_stream, "limit", 0):
+            raise BadInput("the file is cut short")
+        empty = empty and not results
+        yield from results
+    if empty:
+        raise BadInput("the archive holds no web pages or PDFs")
+
+
+def _record(source: Source, record: Any) -> Iterator[Document | Failure]:
+    """The record's own date is that of the crawl, and says nothing of publication."""
+    http = record.http_headers
+    if record.rec_type == "conversion":
+        suffix = ".txt"
+    elif record.rec_type in ("response", "resource") and (not http or http.get_statuscode() == "200"):
+        media_type = (http or record.rec_headers).get_header("Content-Type", "")
+        suffix = _SUFFIXES.get(media_type.partition(";")[0].strip().lower())
+    else:
+        return
+    if suffix:
+        url = record.rec_headers.get_header("WARC-Target-URI", "").strip("<>")
+        yield from read_member(source, url, partial(nullcontext, record.content_stream()), suffix=suffix, url=url)
