@@ -22,7 +22,8 @@ def build(extra_seeds: Iterable[Path] = (), wordnet_folder: Path | None = None) 
         raise BuildError(f"{error}: install dealgraph[ontology]") from error
 
     seeds = read_seeds([*BUNDLED, *extra_seeds])
-    return author(grow(seeds, open_wordnet(wordnet_folder)), seeds.general)
+    with open_wordnet(wordnet_folder) as wordnet:
+        return author(grow(seeds, wordnet), seeds.general)
 
 
 @click.command()
@@ -41,8 +42,12 @@ def build(extra_seeds: Iterable[Path] = (), wordnet_folder: Path | None = None) 
 def main(seeds: tuple[Path, ...], wordnet: Path | None, output: Path) -> None:
     """Grow the ontology from the bundled seed verbs and those in the SEEDS files."""
     try:
+        before = predicates()
+    except (OSError, SyntaxError):
+        # Rebuilding is the cure for a lost or damaged file.
+        before = {}
+    try:
         xml = build(seeds, wordnet)
-        before = predicates() if OWL_FILE.exists() else {}
         output.write_bytes(xml)
     except (BuildError, OSError) as error:
         raise click.ClickException(str(error)) from error

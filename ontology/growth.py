@@ -60,8 +60,11 @@ class _Hierarchy:
         hypernyms = [self._climb(name) for name in seeds.seeds]
         for hypernym in filter(None, hypernyms):
             self._add_sisters(hypernym)
-        if unknown := sorted(self.parents.keys() - self.senses.keys()):
-            raise BuildError(f"[parents] places {', '.join(unknown)}, which no seed grows")
+        # A user's file may drop a sense that the bundled files describe.
+        known = set(self.senses).union(*(sense.lemma_names() for sense in self.dropped))
+        for use, names in (("[parents] places", seeds.parents), ("[grown] describes", seeds.grown)):
+            if unknown := sorted(names.keys() - known):
+                raise BuildError(f"{use} {', '.join(unknown)}, which no seed grows")
 
     def path(self, name: str) -> list[str]:
         """From the root down to the verb."""

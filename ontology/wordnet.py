@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +26,16 @@ class WordNet(WordNetCorpusReader):
     def map_wn(self, version: str = "wordnet") -> None:
         """The base class maps senses to NLTK's own copy here, which only other languages need."""
 
+    def close(self) -> None:
+        for file in self._data_file_map.values():
+            file.close()
+
     def irregular_forms(self, verb: str) -> list[str]:
         return [form for form, lemmas in self._exception_map["v"].items() if verb in lemmas]
 
 
-def open_wordnet(folder: Path | None = None) -> WordNet:
+@contextmanager
+def open_wordnet(folder: Path | None = None) -> Iterator[WordNet]:
     """Without a folder: NLTK's downloaded WordNet, else Debian's."""
     root = folder or _installed()
     if isinstance(root, Path):
@@ -41,9 +48,12 @@ def open_wordnet(folder: Path | None = None) -> WordNet:
             wordnet = WordNet(root, None)
     except OSError as error:
         raise BuildError(f"{root} is not a WordNet folder: {error}") from error
-    if wordnet.get_version() != "3.0":
-        raise BuildError(f"{root} holds WordNet {wordnet.get_version()}, and the seeds name senses of 3.0")
-    return wordnet
+    try:
+        if wordnet.get_version() != "3.0":
+            raise BuildError(f"{root} holds WordNet {wordnet.get_version()}, and the seeds name senses of 3.0")
+        yield wordnet
+    finally:
+        wordnet.close()
 
 
 def _installed() -> Any:
