@@ -1,0 +1,278 @@
+"""Dates in English prose, absolute or relative to the day of publication, each with its own precision."""
+
+import datetime
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..documents.partial_date import PartialDate
+from ..documents.span import Span
+from . import date_words as words
+from .numbers import fold, read_figure
+from .sums import read_sum
+
+_TOKEN = re.compile(r"(?<![^\W_])(?:[a-z]+|[0-9]+)")
+# How far around a date its cues are looked for.
+_REACH = 120
+
+Match = re.Match[str]
+
+
+@dataclass(frozen=True, slots=True)
+class DateMention:
+    """`date` is None when the words do not settle it: relative words in a document with no publication date."""
+
+    span: Span
+    date: PartialDate | None
+
+
+def find_dates(text: str, published: datetime.date | None, within: Span | None = None) -> list[DateMention]:
+    """The dates of `text`, or of its part `within`, in order and without overlaps. Offsets count in `text`."""
+    start, end = within or (0, len(text))
+    found = _Reader(text[start:end], published).mentions()
+    return [DateMention(Span(start + span.start, start + span.end), date) for span, date in found]
+
+
+class _NoDate(Exception):
+    """The words have a date's form and another meaning."""
+
+
+class _Unsettled(Exception):
+    """The words are a date, and what they count from is unknown."""
+
+
+class _Reader:
+    def __init__(self, text: str, published: datetime.date | None) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self.published = published
+        self.found: list[tuple[Span, PartialDate | None]] = []
+        self.readers: dict[str, Callable[[Match], PartialDate]] = {name: getattr(self, name) for name in words.RULES}
+
+    @property
+    def today(self) -> datetime.date:
+        if self.published is None:
+            raise _Unsettled
+        return self.published
+
+    def mentions(self) -> list[tuple[Span, PartialDate | None]]:
+        done = 0
+        for token in _TOKEN.finditer(self.folded):
+            if token.start() >= done and (token[0] in words.OPENERS or token[0].isdigit()):
+                done = self.read(token.start())
+        return self.found
+
+    def read(self, start: int) -> int:
+        """Records the date that begins at `start`, if one does; returns where to go on."""
+        for name, rule in words.RULES.items():
+            if match := rule.match(self.folded, start):
+                try:
+                    date = self.readers[name](match)
+                except _Unsettled:
+                    date = None
+                except (_NoDate, ValueError, OverflowError):  # The last two: a day that no calendar has.
+                    continue
+                self.found.append((Span(*match.span()), date))
+                return match.end()
+        return start
+
+    def iso(self, match: Match) -> PartialDate:
+        return PartialDate(int(match["year"]), int(match["month"]), int(match["day"]))
+
+    def numeric(self, match: Match) -> PartialDate:
+        month, day = int(match["one"]), int(match["other"])
+        if month > 12 or match["gap"] == ".":
+            month, day = day, month
+        return PartialDate(self.full_year(match["year"]), month, day)
+
+    def month_day(self, match: Match) -> PartialDate:
+        month = words.MONTHS[match["month"]]
+        day = words.ORDINALS.get(match["day"]) or int(match["day"].rstrip("stndrh"))
+        PartialDate(2000, month, day)
+        if year := self.stated_year(match):
+            return PartialDate(year, month, day)
+        if match["month"] in ("may", "march", "mar") and self.text[match.start("month")].islower():
+            raise _NoDate
+        ahead = (month, day) > (self.today.month, self.today.day)
+        behind = (month, day) < (self.today.month, self.today.day)
+        direction = self.direction(match)
+        if not match.groupdict().get("step"):
+            # A writer who means the same weeks of another year says so.
+            days = (month - self.today.month) * 30.4 + day - self.today.day
+            days_ahead = days % 365
+            if not direction or min(days_ahead, 365 - days_ahead) < 45:
+                direction = 1 if days_ahead < 120 else -1
+        return PartialDate(self.today.year + (behind if direction > 0 else -ahead), month, day)
+
+    day_month = month_day
+
+    def month(self, match: Match) -> PartialDate:
+        name, start = match["month"], match.start("month")
+        month = words.MONTHS[name]
+        lower = self.text[start].islower()
+        if year := self.stated_year(match):
+            if lower and name in ("may", "march") and match["year_step"]:
+                raise _NoDate
+            return PartialDate(year, month)
+        if lower or (name in words.DOUBTFUL_MONTHS and self.is_name_or_verb(match)):
+            raise _NoDate
+        if len(name) == 3 and name != "may" and not self.before(words.TIME_BEFORE, start):
+            raise _NoDate
+        return PartialDate(self.year_of(match, month, month), month)
+
+    def is_name_or_verb(self, match: Match) -> bool:
+        """ "Theresa May", "Acme May Buy Bolt", "Jan Smith"."""
+        if match["step"]:
+            return False
+        after = self.text[match.end() : match.end() + 2]
+        if after[:1] == " " and after[1:].isupper():
+            return not self.folded.endswith(("in ", "since ", "until ", "mid-", "early ", "late "), 0, match.start())
+        if self.before(words.TIME_BEFORE, match.start()):
+            return False
+        return match["month"] in ("may", "jan", "mar") or self.follows_name(match.start())
+
+    def weekday(self, match: Match) -> PartialDate:
+        if self.before(words.NICKNAME_BEFORE, match.start()):
+            raise _NoDate
+        days = words.WEEKDAYS[match["weekday"]] - self.today.weekday()
+        step = words.STEPS.get(match["step"])
+        if match["week_step"]:
+            days += 7 * words.STEPS[match["week_step"]]
+        elif step:
+            days = step * (step * days % 7 or 7)
+        elif self.direction(match) > 0 or (step == 0 and self.direction(match) == 0):
+            days %= 7
+        else:
+            days = -(-days % 7)
+        return PartialDate.of(self.today + datetime.timedelta(days))
+
+    def near_day(self, match: Match) -> PartialDate:
+        if self.before(words.NICKNAME_BEFORE, match.start()):
+            raise _NoDate
+        return self.shifted("day", words.DAYS_AWAY[match["word"]])
+
+    def ago(self, match: Match) -> PartialDate:
+        figure = read_figure(self.folded, match.start())
+        if self.folded.endswith((".", ",", "/", "half "), 0, match.start()):
+            raise _NoDate
+        count = int(figure.value) if figure else 2 if "couple" in match["count"] else 1
+        return self.shifted(match["unit"], -count)
+
+    def part_of_year(self, match: Match) -> PartialDate:
+        if year := self.stated_year(match):
+            return PartialDate(year)
+        half = match["part"] == "half" or match["letter"] == "h"
+        if (
+            half
+            and self.folded.startswith(" of ", match.end())
+            and not self.folded.startswith(" of the year", match.end())
+        ):
+            raise _NoDate
+        months = 6 if half else 3
+        ordinal = match["number"] or match["ordinal"]
+        number = int(ordinal[0]) if ordinal[0].isdigit() else words.ORDINALS.get(ordinal, 12 // months)
+        if number * months > 12:
+            raise _NoDate
+        return PartialDate(self.year_of(match, (number - 1) * months + 1, number * months))
+
+    def season(self, match: Match) -> PartialDate:
+        placed = match["step"] or self.before(words.SEASON_BEFORE, match.start())
+        # "the fall of Lehman", "a fall in 2008", "prices will fall next year"
+        if match["season"] == "fall" and not (placed and not self.folded.startswith((" of ", " in "), match.end())):
+            raise _NoDate
+        if year := self.stated_year(match):
+            return PartialDate(year)
+        if not placed:
+            raise _NoDate
+        first = words.SEASONS[match["season"]]
+        return PartialDate(self.year_of(match, first, first + 2))
+
+    def period(self, match: Match) -> PartialDate:
+        step = words.STEPS[match["step"]]
+        if step and self.before(words.STRETCH_BEFORE, match.start()):
+            raise _NoDate
+        return self.shifted(match["unit"].removesuffix("end"), step)
+
+    def earlier_in(self, match: Match) -> PartialDate:
+        return self.shifted(match["unit"], 0)
+
+    def year(self, match: Match) -> PartialDate:
+        start = match.start()
+        if words.COUNTED_AFTER.match(self.folded, match.end()) or self.text.endswith(("#", "No. "), 0, start):
+            raise _NoDate
+        around = self.text[max(start - 2, 0) : start]
+        if around[:1].isdigit() and around[1:] in (".", ",", ":"):
+            raise _NoDate
+        if (found := read_sum(self.text, self.folded, start, 0)) and found.unit:
+            raise _NoDate
+        if self.follows_name(start) and not self.before(words.TIME_BEFORE, start):
+            raise _NoDate  # "Russell 2000"
+        return PartialDate(int(match["year"]))
+
+    def stated_year(self, match: Match) -> int | None:
+        if digits := match["year"] or match["short_year"]:
+            return self.full_year(digits)
+        if match["year_step"] in words.STEPS:
+            return self.today.year + words.STEPS[match["year_step"]]
+        if match["year_step"]:
+            earlier = self.found[-1][1] if self.found else None
+            if earlier is None:
+                raise _Unsettled
+            return earlier.year
+        return self.shared_year(match)
+
+    def shared_year(self, match: Match) -> int | None:
+        joint = words.SHARED_YEAR.match(self.folded, match.end())
+        if joint is None or "month" not in match.re.groupindex:
+            return None
+        for name in ("month_day", "day_month", "month"):
+            later = words.RULES[name].match(self.folded, joint.end())
+            if later and later["year"]:
+                return int(later["year"]) - (words.MONTHS[later["month"]] < words.MONTHS[match["month"]])
+        return None
+
+    def full_year(self, digits: str) -> int:
+        if len(digits) == 4:
+            return int(digits)
+        latest = self.today.year + 20
+        return latest - (latest - int(digits)) % 100
+
+    def year_of(self, match: Match, first: int, last: int) -> int:
+        """The year of the months `first` to `last`: the latest that have begun, or the next under a cue."""
+        year, month = self.today.year, self.today.month
+        step = words.STEPS.get(match.groupdict().get("step") or "")
+        if step == 0:
+            return year
+        if step:
+            return year - (last >= month) if step < 0 else year + (first <= month)
+        return year + (last < month) if self.direction(match) > 0 else year - (first > month)
+
+    def shifted(self, unit: str, count: int) -> PartialDate:
+        if unit == "day":
+            return PartialDate.of(self.today + datetime.timedelta(count))
+        if unit == "week":
+            day = self.today + datetime.timedelta(weeks=count)
+            return PartialDate(day.year, day.month)
+        months = {"month": 1, "quarter": 3, "year": 12, "decade": 120}[unit] * count
+        year, month = divmod(self.today.year * 12 + self.today.month - 1 + months, 12)
+        return PartialDate(year, month + 1 if unit == "month" else None)
+
+    def direction(self, match: Match) -> int:
+        """1 when the words around the date place it ahead, -1 when behind, 0 when they do not say."""
+        if step := words.STEPS.get(match.groupdict().get("step") or ""):
+            return step
+        if words.AHEAD_AFTER.match(self.folded, match.end()):
+            return 1
+        cue = None
+        for found in words.TENSE.finditer(self.folded, max(match.start() - _REACH, 0), match.start()):
+            cue = found.lastgroup
+        if cue == "past":
+            return -1
+        return int(cue == "future" or self.before(words.AHEAD_BEFORE, match.start()))
+
+    def follows_name(self, start: int) -> bool:
+        previous = self.text[max(start - 30, 0) : start].rpartition("\n")[2].split(" ")
+        return len(previous) > 1 and not previous[-1] and previous[-2].isalpha() and previous[-2][0].isupper()
+
+    def before(self, pattern: re.Pattern[str], start: int) -> bool:
+        return pattern.search(self.folded, max(start - 24, 0), start) is not None
