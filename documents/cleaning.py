@@ -16,6 +16,9 @@ from .wrapping import unwrap
 
 _LINE_END = re.compile("\r\n?|[\v\f\u2028\u2029]")
 _FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
+_INLINE_TAG = re.compile(r"</?(?:b|i|em|strong)>")
+_WORD = re.compile(r"[^ \n]{1,200}")
 # With its semicolon only: "R&D&notes" and "?a=1&copy=2" hold no entity.
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1,31}));")
 _ESCAPED_AT_MOST = 5
@@ -44,7 +47,7 @@ def make_document(
     pages = [body] if isinstance(body, str) else body
     if sum(map(len, pages)) + len(title or "") > MAX_DOCUMENT_CHARACTERS:
         raise BadInput(f"the text is longer than the limit of {MAX_DOCUMENT_CHARACTERS:,} characters")
-    title = clean_text(title or "").replace("\n", " ").strip() or None
+    title = clean_line(title or "") or None
     pages = [clean_text(page) for page in pages]
     cleaned = (unwrap(pages[0]) if isinstance(body, str) else "".join(pages)).rstrip()
     text = f"{title}\n\n{cleaned}" if title and cleaned else title or cleaned
@@ -75,7 +78,16 @@ def clean_text(text: str) -> str:
         text = decoded
     if text.isascii() and len(text.encode().translate(None, _CONTROL_BYTES)) == len(text):
         return text
-    return unicodedata.normalize("NFC", _FORBIDDEN.sub(" ", _LINE_END.sub("\n", text)))
+    text = _FORBIDDEN.sub(" ", _LINE_END.sub("\n", _COLOUR_CODE.sub("", text)))
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Word by word, because composing takes quadratic time in a run of accents.
+    return _WORD.sub(lambda word: unicodedata.normalize("NFC", word[0]), text)
+
+
+def clean_line(text: str) -> str:
+    """For a title or a name: one line, with plain spaces and no tags."""
+    return _INLINE_TAG.sub("", clean_text(text)).replace("\n", " ").replace("\xa0", " ").strip()
 
 
 def _decode_entity(entity: re.Match[str]) -> str:

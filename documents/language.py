@@ -20,5 +20,5 @@ def language_of(text: str) -> str | None:
     if not sample.isprintable():
         sample = "".join(filter(str.isprintable, sample))  # the detector refuses control characters
     reliable, letters, ((_, code, _, _), *_) = pycld2.detect(sample, isPlainText=True)
-    code = _ISO_CODES.get(code, code)
+    code = _ISO_CODES.get(code) or str(code)
     return code if reliable and letters >= _FEWEST_CHARACTERS and len(code) == 2 and code != "un" else None

@@ -2,11 +2,16 @@
 
 # A file that is parsed whole. JSON Lines, JSON arrays, CSV, TSV, WARC, mbox and archives stream, at any size.
 MAX_FILE_BYTES = 250_000_000
-# A web page, a feed or a Word file's text: its parsed tree takes many times its size.
+# A web page, a feed, a mail or a Word file's text: its parsed tree takes many times its size.
 MAX_MARKUP_BYTES = 50_000_000
+# Finding the article takes more than linear time. Filings, which are kept whole, may have more.
+MAX_PAGE_ELEMENTS = 100_000
+MAX_MAIL_HEADER_CHARACTERS = 20_000
 # A file may unpack to this much, and to MAX_UNPACKED_RATIO times its own size on top.
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_UNPACKED_RATIO = 50
+# What each member counts for beside its bytes, so that a million empty ones are past the limit too.
+MEMBER_BYTES = 5_000
 # Archives and mail attachments inside each other.
 MAX_NESTING = 5
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 LIST_ITEM = re.compile(r"\s*(?:[-*–—·]\s|[•▪■●◦‣►>|]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s)")
 SENTENCE_END = re.compile(r"""[.!?:…]["'”’)\]]{0,3}$""")
 
+_WEAK_MARK = re.compile(r"\d+\.\s|[–—]\s[a-z]")
 _NARROWEST = 30
 _WIDEST = 160
 _LINKING_WORDS = frozenset(
@@ -54,6 +55,13 @@ def runs_on(line: str, following: str) -> bool:
     return line[-1] == "," or line.rpartition(" ")[2] in _LINKING_WORDS
 
 
+def starts_item(full_line: str, following: str) -> bool:
+    """After a full line that stops at a word, "9. We" ends a date and a dash opens an aside."""
+    if full_line[-1:].isalpha() and not full_line.endswith(("; and", "; or")) and _WEAK_MARK.match(following):
+        return False
+    return bool(LIST_ITEM.match(following))
+
+
 def unwrap(text: str) -> str:
     """Turns the breaks inside paragraphs into spaces, so that offsets hold. Text that is not wrapped stays as it is."""
     if text.count("\n") == 2 * text.count("\n\n"):
@@ -89,7 +97,9 @@ def _indent(line: str) -> int:
 
 def _is_full(line: str, following: str, width: int) -> bool:
     """Whether `line` ended only because the next word did not fit."""
-    if not following or not 0 < len(line) <= _WIDEST or LIST_ITEM.match(following) or _TABLE_ROW.search(line):
+    if not following or not 0 < len(line) <= _WIDEST or _TABLE_ROW.search(line):
+        return False
+    if starts_item(line, following) or (LIST_ITEM.match(line) and LIST_ITEM.match(following)):
         return False
     needed = len(line) + 1 + len(following.partition(" ")[0])
     return needed > width * (1 if SENTENCE_END.search(line) else 0.9)

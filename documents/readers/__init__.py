@@ -20,7 +20,7 @@ def read_documents(paths: Iterable[str | Path], options: ReadOptions = ReadOptio
             if isinstance(entry, Failure):
                 yield entry
             else:
-                yield from read_path("-" if path == "-" else entry, options, read_source)
+                yield from read_path(entry, options, read_source)
         if not found:
             yield Failure(str(path), None, "the folder holds no files to read")
 

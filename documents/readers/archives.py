@@ -43,7 +43,7 @@ def _tar(source: Source) -> Iterator[Document | Failure]:
 def _zip(source: Source) -> Iterator[Document | Failure]:
     with ExitStack() as stack:
         # A zip file lists its members at its end, so one that comes through a pipe is first written out.
-        file = stack.enter_context(source.path.open("rb") if source.path else tempfile.TemporaryFile())
+        file = stack.enter_context(source.path.open("rb") if source.path else tempfile.TemporaryFile())  # noqa: SIM115
         if source.path:
             source.allowance.left += MAX_UNPACKED_RATIO * (source.path.stat().st_size - len(source.head))
         else:

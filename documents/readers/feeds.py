@@ -10,6 +10,7 @@ import feedparser
 from ..cleaning import BadInput
 from ..document import Document
 from ..limits import MAX_MARKUP_BYTES
+from .furniture import clean_article
 from .markup import html_to_text
 from .records import Row, read_rows
 from .source import Failure, Source
@@ -42,7 +43,7 @@ def read(source: Source) -> Iterator[Document | Failure]:
 def _row(number: int, entry: Any) -> Row:
     bodies = [_text(part) for part in (*entry.get("content", ()), entry.get("summary_detail"))]
     fields = {
-        "text": max(bodies, key=len),
+        "text": clean_article(max(bodies, key=len)),
         "title": _text(entry.get("title_detail")),
         "url": entry.get("feedburner_origlink") or entry.get("link") or "",
         "id": entry.get("id") or "",

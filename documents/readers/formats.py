@@ -7,7 +7,7 @@ from typing import Any
 
 from ..cleaning import BadInput
 from ..document import Document
-from .source import Failure, Source, explain
+from .source import Failure, OverLimit, Source, explain
 
 # Each format is a module of this package with `read(source)`, imported when it is first met.
 _SIGNATURES = (
@@ -32,6 +32,24 @@ _SUFFIXES = {
 }
 _BINARY_FORMATS = {".pdf": "a PDF", ".docx": "a Word file", ".xlsx": "an Excel workbook", ".zip": "a zip archive"}
 _NOT_PROSE = frozenset([".css", ".js", ".py", ".sh", ".svg", ".ini", ".toml", ".yaml", ".yml", ".ttl", ".rq", ".sql"])
+# Not any tag: wire stories start with a company's name in angle brackets.
+_PAGE_TAGS = frozenset(
+    [
+        "!doctype",
+        "html",
+        "head",
+        "meta",
+        "title",
+        "body",
+        "article",
+        "div",
+        "h1",
+        "p",
+        "table",
+        "sec-document",
+        "document",
+    ]
+)
 
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _FIRST_TAG = re.compile(
@@ -45,8 +63,8 @@ def read_source(source: Source) -> Iterator[Document | Failure]:
     try:
         yield from import_module(f".{_format_of(source)}", __package__).read(source)
     except Exception as error:  # parsers raise anything at all on damaged files
-        if source.depth and source.allowance.left < 0:
-            raise  # ends the whole archive, with one message
+        if source.depth and isinstance(error, OverLimit):
+            raise
         yield source.failure(error)
 
 
@@ -59,8 +77,9 @@ def read_member(
             source = outer.inner(stream, name)
             source.name, source.suffix, source.url = url or source.name, suffix or source.suffix, url
             yield from read_source(source)
+    except OverLimit:
+        raise
     except Exception as error:
-        outer.allowance.require(0)
         yield Failure(f"{outer.label}!{name}", None, explain(error))
 
 
@@ -80,9 +99,10 @@ def _format_of(source: Source) -> str:
         name = tag[1].lower()
         if name in ("rss", "feed", "rdf:rdf"):
             return "feeds"
-        if source.suffix == ".xml" and name not in ("!doctype", "html"):
+        if name in _PAGE_TAGS:
+            return "web"
+        if source.suffix == ".xml":
             raise BadInput("this XML is neither a feed nor a web page")
-        return "web"
     if source.suffix in _SUFFIXES:
         return _SUFFIXES[source.suffix]
     if _JSON.match(source.opening):

@@ -8,6 +8,7 @@ from ..document import Document, DocumentKind
 from ..kind import CALL_TITLE, kind_of
 from ..wrapping import runs_on, unwrap
 from .dates import PORTUGUESE_MONTHS, date_or_none
+from .furniture import clean_transcript
 from .source import Source
 
 _HEAD_LINES = 12
@@ -30,9 +31,9 @@ _FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\bInc)(?<!\bCorp)(?<!\bCo)(?<!\bLtd)[.
 
 _PERIOD = re.compile(r"\b(?:Q[1-4]|[1-4][QT]\d*|H[12]|FY|20\d\d|quarter|trimestre)\b", re.I)
 _WELCOME = re.compile(r"[Ww]elcome to (?:the )?([A-Z0-9][^\n,?!]{3,100}? [Cc]all)\b")
-_RULE = re.compile(r"^ *[-=_.*]{10,} *\n| {2,}\[\d+\] *$", re.M)
 
-_REGISTRANT = re.compile(r"([^\n\t]{3,80})\s+\(Exact name of (?:the )?registrant", re.I)
+_REGISTRANT = re.compile(r"([^\n\t]{3,80})\s{1,9}\(Exact name of ", re.I)
+_AUDITED = re.compile(r"to the (?:members|shareholders) of\s+(\w[\w&'’(). -]{2,60}? (?:plc|limited|ltd))\b", re.I)
 _COMPANY = re.compile(
     r"\b(?:[A-Z][\w&'’-]{0,30} ){1,4}(?:plc|PLC|Plc|Inc\.|Corporation|Limited|S\.A\.|N\.V\.|AG|SE)(?!\w)"
 )
@@ -61,13 +62,15 @@ def read_prose(
     text = "".join(pages)
     kind = kind_of(title, text)
     if kind is DocumentKind.CALL and isinstance(body, str):
-        pages = [text := _without_furniture(text)]
+        pages = [text := clean_transcript(text)]
     head = [line.strip() for line in text[:5_000].split("\n") if line.strip()][:_HEAD_LINES]
     if kind is DocumentKind.REPORT:
-        title = _report_title(text) or title or _headline(text)
+        title = _report_title(text) or title
         published = published or _signing_date(text)
     else:
-        title = title or (_call_title(head, text) if kind is DocumentKind.CALL else None) or _headline(text)
+        if kind is DocumentKind.CALL and not (title and CALL_TITLE.search(title)):
+            title = _call_title(head, text, title)
+        title = title or _headline(text)
         published = published or head_date(head, source.options.day_first)
     if title:
         # The stored text starts with the title, so the body need not repeat it.
@@ -103,32 +106,23 @@ def _headline(text: str) -> str | None:
     return _TITLE_LABEL.sub("", line)
 
 
-def _call_title(head: list[str], text: str) -> str | None:
-    for line in head:
+def _call_title(head: list[str], text: str, heading: str | None) -> str | None:
+    for above, line in zip(["", *head], head, strict=False):
         if len(line) <= _LONGEST_TITLE and CALL_TITLE.search(line) and _PERIOD.search(line) and line[-1] != ".":
             dated = _CALL_DATE.search(line)
-            return line[: dated.start(1)].rstrip(" ,–-") if dated else line
+            name = line[: dated.start(1)].rstrip(" ,–-") if dated else line
+            # A cover sets the company in large type, over the name of the call.
+            return f"{heading} {name}" if heading == above else heading or name
     welcome = _WELCOME.search(text, 0, 3_000)
-    return _headline(text) or (welcome[1] if welcome else None)
-
-
-def _without_furniture(transcript: str) -> str:
-    """Drops ruled lines, turn numbers, and the scraps of a web page that follow the last words of a copied call."""
-    lines = _RULE.sub("", transcript + "\n").rstrip().split("\n")
-    end = len(lines)
-    while end and len(lines[end - 1].split()) < 8 and not lines[end - 1].rstrip().endswith((".", "?", "!", "]")):
-        end -= 1
-    scraps = any(line.strip().isdecimal() for line in lines[end:])
-    return "\n".join(lines[:end] if scraps and end else lines)
+    return heading or _headline(text) or (welcome[1] if welcome else None)
 
 
 def _report_title(text: str) -> str | None:
     """Covers carry slogans, and often show the company's name only as a picture."""
-    opening = text[:60_000]
-    registrant = _REGISTRANT.search(opening)
-    names = Counter(_COMPANY.findall(opening)).most_common(1)
-    company = registrant[1].strip() if registrant else names[0][0] if names and names[0][1] > 1 else None
-    year = _REPORT_YEAR.search(opening)
+    named = _REGISTRANT.search(text, 0, 30_000) or _AUDITED.search(text)
+    names = [] if named else Counter(_COMPANY.findall(text)).most_common(1)
+    company = named[1].strip() if named else names[0][0] if names and names[0][1] > 2 else None
+    year = _REPORT_YEAR.search(text, 0, 60_000)
     return f"{company} Annual Report {year[year.lastindex or 0]}" if company and year else None
 
 

@@ -15,8 +15,8 @@ from .source import Failure, Source, detect_encoding
 
 _DECODER = json.JSONDecoder(strict=False)
 _ONE_A_LINE = re.compile(r"^\{.*\}[ \t]*$", re.M)
-_LAID_OUT = re.compile(r"\s*(?:\[|\{[ \t]*\n)")
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+_LAID_OUT = re.compile(r"(?:\s|```\w*|//.*)*+(?:\[|\{[ \t]*\n)")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,\[\]]+|```(?:json)?|//.*\n)*+")
 _UP_TO_FIRST_ACCENT = re.compile(rb"[\x00-\x7f]*[^\r\n]*")
 _WRAPPERS = 3
 
@@ -32,7 +32,7 @@ def read(source: Source) -> Iterator[Document | Failure]:
 
 def _lines(source: Source) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(source.lines(), 1):
-        if line.strip():
+        if line.strip() and not line.startswith(("```", "//")):
             try:
                 source.check_decoded(line)
                 yield number, _DECODER.decode(line.rstrip())

@@ -11,11 +11,11 @@ from typing import Any
 
 from ..cleaning import BadInput, make_document
 from ..document import Document
-from ..limits import MAX_FILE_BYTES
+from ..limits import MAX_MAIL_HEADER_CHARACTERS, MAX_MARKUP_BYTES
 from .dates import date_or_none
 from .formats import read_member
 from .markup import html_to_text
-from .source import Failure, Source, detect_encoding
+from .source import Failure, OverLimit, Source, detect_encoding
 
 _NO_DOCUMENT = re.compile(r"image/|audio/|video/|text/(?:calendar|(?:x-)?vcard)|application/(?:ics|.*signature)")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.M)
@@ -23,31 +23,39 @@ _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.M)
 
 def read(source: Source) -> Iterator[Document | Failure]:
     if not source.head.startswith(b"From "):
-        yield from _message(source, source.whole().removeprefix(b"\xef\xbb\xbf"), None)
+        yield from _message(source, source.whole(MAX_MARKUP_BYTES).removeprefix(b"\xef\xbb\xbf"), None)
         return
     for line, content in _mailbox(source):
         try:
             yield from _message(source, content, line)
-        except BadInput as error:
-            source.allowance.require(0)
+        except OverLimit:
+            raise
+        except Exception as error:  # one message's fault stops no other
             yield source.failure(error, line)
 
 
 def _mailbox(source: Source) -> Iterator[tuple[int, bytes]]:
     """The standard library's reader needs a path, and this may be a pipe or an archive's member."""
     start, message, previous = 1, bytearray(), b""
-    for number, line in enumerate(iter(partial(io.BufferedReader(source).readline, MAX_FILE_BYTES), b""), 1):
+    for number, line in enumerate(iter(partial(io.BufferedReader(source).readline, MAX_MARKUP_BYTES), b""), 1):
         if line.startswith(b"From ") and previous.isspace():
             yield start, bytes(message)
             start, message = number, bytearray()
         message += (previous := line)
-        if len(message) >= MAX_FILE_BYTES:
-            raise BadInput(f"a message is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+        if len(message) >= MAX_MARKUP_BYTES:
+            raise BadInput(f"a message is larger than the limit of {MAX_MARKUP_BYTES // 10**6} MB")
     yield start, bytes(message)
 
 
+def _header(name: str, value: str) -> Any:
+    """Parsing a header takes quadratic time and memory."""
+    if len(value) > MAX_MAIL_HEADER_CHARACTERS:
+        raise BadInput(f"a header is longer than the limit of {MAX_MAIL_HEADER_CHARACTERS:,} characters")
+    return policy.default.header_factory(name, value)
+
+
 def _message(source: Source, content: bytes, line: int | None) -> Iterator[Document | Failure]:
-    message: Any = message_from_bytes(content, EmailMessage, policy=policy.default)
+    message: Any = message_from_bytes(content, EmailMessage, policy=policy.default.clone(header_factory=_header))
     if not message.keys():
         raise BadInput("this is not a mail: it has no headers")
     body = message.get_body(("html", "plain"))
@@ -56,7 +64,7 @@ def _message(source: Source, content: bytes, line: int | None) -> Iterator[Docum
         from .web import read_page
 
         source.url = body["content-location"] and str(body["content-location"]) if body is not None else None
-        yield read_page(source, text)  # its Date header is only the day it was saved
+        yield from read_page(source, text)  # its Date header is only the day it was saved
         return
     text = html_to_text(text) if body is not None and body.get_content_subtype() == "html" else _plain(text, body)
     attachments = [part for part in _attachments(message, body) if not _NO_DOCUMENT.match(part.get_content_type())]

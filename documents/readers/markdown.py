@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
+from ..cleaning import clean_text
 from ..document import Document
 from .columns import DOCUMENT_COLUMNS, ColumnFinder
 from .dates import date_or_none
@@ -17,7 +18,7 @@ _SETTING = re.compile(r"^([\w-]+) *[:=] *(.*)", re.M)
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = source.whole_text().lstrip("\n")
+    text = clean_text(source.whole_text()).replace("\xa0", " ").lstrip("\n")
     front = _FRONT_MATTER.match(text)
     settings = _SETTING.findall(front[2]) if front else []
     found = ColumnFinder(DOCUMENT_COLUMNS).find([name for name, _ in settings])

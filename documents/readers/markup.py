@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from lxml import etree
+import lxml.etree as etree
 from lxml.html import HTMLParser
 
 from ..cleaning import BadInput
@@ -57,8 +57,10 @@ def html_to_text(html: str) -> str:
 def text_and_heading(html: str) -> tuple[str, str | None]:
     """The heading is the one that the text starts with, if any."""
     root = parse_html(html)
-    text = "" if root is None else element_text(root)
-    heading = next((element_text(element) for element in root.iter("h1", "h2", "h3")), "") if text else ""
+    if root is None:
+        return "", None
+    text = element_text(root)
+    heading = next((element_text(element) for element in root.iter("h1", "h2", "h3")), "")
     return text, heading if heading and text.startswith(heading) else None
 
 
@@ -90,6 +92,8 @@ def element_text(root: Any) -> str:
             if tag == "pre":
                 preformatted += 1 if event == "start" else -1
         text = element.text if event == "start" else element.tail if element is not root else None
+        if text and event == "start" and tag == "sup" and text.strip().isdecimal():
+            text = f" [{text.strip()}]"  # a footnote's number must not become a digit of the figure before it
         if text:
             pieces.append(re.sub(r"\s+", " ", text.replace("\n", "\0") if preformatted else text).replace("\0", "\v"))
     text = re.sub("[\u200b\ufeff\xad]", "", "".join(pieces))

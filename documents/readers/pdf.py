@@ -24,7 +24,7 @@ _LOST_LIGATURES = [
             r"(?:(?<=\b[oe])|(?<=su|di)|(?<=tra|ine|coe))_(?=c)|(?<=\ba)_(?=l|rm|x)|(?<=\brea)_(?=rm)|(?<=sta)_(?=n)",
             "ffi",
         ),
-        (r"(?:(?<=\b[oae])|(?<=su|di|bu)|(?<=sta|ine|una))_(?=[aeoshl])|(?<=[a-z])_(?=s?\b)", "ff"),
+        (r"(?:(?<=\b[oae])|(?<=su|di|bu)|(?<=sta|ine|una))_(?=[aeoshl])|(?<=[a-z])_(?=s?(?![a-z]))", "ff"),
         (r"(?<!i)_(?=[aouy]|e[cex]|i[cgp])", "fl"),
         (r"_(?=[a-z])", "fi"),
     )

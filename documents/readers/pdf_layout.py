@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..wrapping import LIST_ITEM, SENTENCE_END, runs_on
+from ..wrapping import LIST_ITEM, SENTENCE_END, runs_on, starts_item
 from .pdf_lines import Line
 
 _MARGIN = 0.13
 _PAGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$|(?<=page )\d+|\d+(?= ?(?:of|de|/) ?\d+$)|^[ivx]+$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_STOP = re.compile(r"""[.!?;:]["”’)]?(?: |$)|[a-z], [a-z]""")
 _FIGURES = re.compile(r"\t[$£€(]? ?[\d—–-]")
 _COMPOUND_STARTS = frozenset(
     ["non", "self", "well", "long", "short", "high", "low", "full", "half", "year", "third", "cross"]
@@ -51,8 +52,10 @@ def in_reading_order(lines: list[Line]) -> list[list[Line]]:
     blocks: list[list[Line]] = []
     for line in lines:
         block = next((block for block in blocks[:-5:-1] if _stands_under(line, block[-1])), None)
-        # Only the lines of two columns alternate; otherwise an earlier block is closed.
-        if block and (block is blocks[-1] or abs(blocks[-1][-1].baseline - line.baseline) < 2 * line.size):
+        # Only the lines of two columns side by side alternate; otherwise an earlier block is closed.
+        last = blocks[-1][-1] if blocks else line
+        beside = abs(last.baseline - line.baseline) < 2 * line.size and not _overlaps(last, line)
+        if block and (block is blocks[-1] or beside):
             block.append(line)
         else:
             blocks.append([line])
@@ -89,9 +92,12 @@ def _stands_under(line: Line, above: Line) -> bool:
         line.turn == above.turn
         and _same_size(line, above)
         and 0.5 * line.size < line.baseline - above.baseline < 3 * line.size
-        and line.left < above.right
-        and above.left < line.right
+        and _overlaps(line, above)
     )
+
+
+def _overlaps(one: Line, other: Line) -> bool:
+    return one.left < other.right and other.left < one.right
 
 
 def _same_size(one: Line, other: Line) -> bool:
@@ -129,12 +135,15 @@ def _usual_leading(pages: list[list[list[Line]]]) -> dict[int, float]:
 
 
 def _separators(block: list[Line], leading: dict[int, float]) -> Iterator[str]:
+    # Without a full stop anywhere, the lines are a list, an address or a table of contents.
+    prose = any(_STOP.search(line.text) for line in block)
     for index, (above, below) in enumerate(pairwise(block)):
         margin = max(line.right for line in block[max(index - 4, 0) : index + 5])
         next_word = (below.right - below.left) * (len(below.text.split()[0]) + 1) / len(below.text)
         full = above.right + next_word > margin - above.size and len(above.text) > 25
         spaced = below.baseline - above.baseline > 1.25 * leading.get(round(above.size), 1.3 * above.size)
-        if _FIGURES.search(above.text) or LIST_ITEM.match(below.text):
+        in_list = LIST_ITEM.match(above.text) or spaced or not full
+        if _FIGURES.search(above.text) or starts_item("" if in_list else above.text, below.text):
             yield "\n"
         elif runs_on(above.text, below.text) and (not spaced or (full and not SENTENCE_END.search(above.text))):
             yield " "
@@ -143,7 +152,7 @@ def _separators(block: list[Line], leading: dict[int, float]) -> Iterator[str]:
         else:
             indented = below.left > above.left + above.size / 2 and SENTENCE_END.search(above.text)
             plain = above.last_font == below.first_font and not _FIGURES.search(below.text)
-            yield " " if full and plain and not indented else "\n"
+            yield " " if prose and full and plain and not indented else "\n"
 
 
 def _continues_elsewhere(last: Line, line: Line) -> bool:

@@ -64,18 +64,29 @@ def _words(raw: Any, page: Any, box: tuple[float, float, float, float]) -> list[
         raw.FPDFText_GetCharOrigin(page, first, x, y)
         if not (box[0] - 5 <= x.value <= box[2] and box[1] - 5 <= y.value <= box[3]):
             continue  # printers' marks, and the other half of a cropped spread
-        raw.FPDFText_GetMatrix(page, first, matrix)
+        size = _size(raw, page, first, matrix)
         raw.FPDFText_GetLooseCharBox(page, word.end() - 1, end)
         raw.FPDFText_GetFontInfo(page, first, font, len(font), None)
         turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
         left, baseline = _upright(x.value, y.value, turn)
         right = max(_upright(end.left, end.top, turn)[0], _upright(end.right, end.bottom, turn)[0])
         top, bottom = sorted((_upright(*box[:2], turn)[1], _upright(*box[2:], turn)[1]))
-        size = abs(raw.FPDFText_GetFontSize(page, first)) * math.hypot(matrix.c, matrix.d) or 1
         name = font.value.decode("latin-1").rpartition("+")[2]
         depth = (baseline - top) / (bottom - top or 1)
-        words.append(Line(word[0].replace(_HYPHEN, "-"), left, right, baseline, size, name, name, turn, depth))
+        spelling = word[0].replace(_HYPHEN, "-")
+        # A footnote's number must not become a digit of the figure before it.
+        note = len(spelling)
+        while note > 1 and spelling[note - 1].isdecimal() and _size(raw, page, first + note - 1, matrix) < 0.8 * size:
+            note -= 1
+        spelling = f"{spelling[:note]} [{spelling[note:]}]" if note < len(spelling) else spelling
+        words.append(Line(spelling, left, right, baseline, size, name, name, turn, depth))
     return words
+
+
+def _size(raw: Any, page: Any, index: int, matrix: Any) -> float:
+    """A character's height on the page. Leaves its matrix in `matrix`."""
+    raw.FPDFText_GetMatrix(page, index, matrix)
+    return abs(raw.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d) or 1
 
 
 def _upright(x: float, y: float, turn: int) -> tuple[float, float]:

@@ -8,4 +8,9 @@ from .source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
-    yield read_prose(source, source.whole_text())
+    text = source.whole_text()
+    lines = text.split("\n")
+    # Spaces that end every line are padding. Others stay, so that the text is the same as in any other format.
+    if all(line.endswith(" ") for line in lines if line):
+        text = "\n".join(map(str.rstrip, lines))
+    yield read_prose(source, text)

@@ -56,7 +56,7 @@ def _document(source: Source, row: Row) -> Document:
     if "<" in text and _MARKUP.search(text):
         from .markup import html_to_text
 
-        text = html_to_text(text)
+        text = html_to_text(text.replace("\n\n", "<p>"))
     return make_document(
         text,
         id=own_id or f"{source.name}:{row.place or row.line}",

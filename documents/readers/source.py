@@ -45,6 +45,10 @@ class Failure:
         return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in f"{place}: {self.cause}")
 
 
+class OverLimit(BadInput):
+    """Ends the reading of a whole file, from however deep inside it."""
+
+
 class Allowance:
     """The bytes that one file may still unpack to, shared by all that is nested in it."""
 
@@ -52,12 +56,12 @@ class Allowance:
         self.left = limits.MAX_UNPACKED_BYTES
 
     def spend(self, size: int) -> None:
+        self.require(size)
         self.left -= size
-        self.require(0)
 
     def require(self, size: int) -> None:
         if size > self.left:
-            raise BadInput(
+            raise OverLimit(
                 f"it unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // 10**6} MB "
                 f"plus {limits.MAX_UNPACKED_RATIO} times its size; unpack it first if that is meant"
             )
@@ -94,7 +98,8 @@ class Source(io.RawIOBase):
     def inner(self, stream: Any, member: str | None = None) -> "Source":
         """A member of this archive or, without a name, this file's decompressed content."""
         if self.depth >= limits.MAX_NESTING:
-            raise BadInput(f"archives are nested deeper than the limit of {limits.MAX_NESTING}")
+            raise OverLimit(f"archives are nested deeper than the limit of {limits.MAX_NESTING}")
+        self.allowance.spend(limits.MEMBER_BYTES)
         tail = "" if member is None else f"!{member}"
         inner = Source(stream, self.label + tail, self.options, None, self)
         inner.scope = self.scope and self.scope + tail
@@ -201,9 +206,9 @@ def detect_encoding(sample: bytes, declared: bool = False) -> str | None:
 
 def read_path(path: str | Path, options: ReadOptions, reader: Callable[[Source], Iterable[T]]) -> Iterator[T | Failure]:
     """Runs `reader` on a file, or on standard input for "-"."""
-    label = "<stdin>" if path == "-" else str(path)
+    file = None if str(path) == "-" else Path(path)
+    label = str(file or "<stdin>")
     try:
-        file = None if path == "-" else Path(path)
         with file.open("rb") if file else nullcontext(sys.stdin.buffer) as stream:
             yield from reader(Source(stream, label, options, file if file and file.is_file() else None))
     except Exception as error:  # parsers raise anything at all on damaged files

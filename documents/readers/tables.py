@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from ..cleaning import BadInput
+from ..cleaning import BadInput, clean_line
 from ..limits import MAX_RECORD_CHARACTERS
 from .columns import ColumnFinder, Columns, missing_column, with_named
 from .records import Row
@@ -27,12 +27,15 @@ def read_table(
     required: Sequence[str] = (),
     options: ReadOptions = ReadOptions(),  # noqa: B008
 ) -> Iterator[Row | Failure]:
-    """Streams each row that is not empty, with a stripped string for each field whose column the table has.
+    """Streams each row that is not empty, with one clean line of text for each field whose column the table has.
 
     `columns` gives each field its usual names, best first; `options.columns` overrides them. The header is the row
     that has the `required` fields and most of the others. Bad input is yielded as a `Failure`, never raised.
     """
-    return read_path(path, options, lambda source: table_rows(source, columns, required))
+    for row in read_path(path, options, lambda source: table_rows(source, columns, required)):
+        if isinstance(row, Row):
+            row.values.update({field: clean_line(value) for field, value in row.values.items()})
+        yield row
 
 
 def table_rows(source: Source, columns: Columns, required: Sequence[str]) -> Iterator[Row | Failure]:
@@ -92,7 +95,7 @@ def _text_rows(source: Source, header: _Header) -> Iterator[Row | Failure]:
     separator, index, names, positions = header.locate_in_text(source.opening.split("\n"))
     next(islice(lines, index, None), None)
     if not positions:
-        raise header.missing()
+        raise header.missing() if source.opening.strip() else BadInput("the file is empty")
     for row in _split(source, lines, separator, len(names)):
         if isinstance(row, Failure):
             yield row
@@ -172,6 +175,6 @@ def _workbook_rows(source: Source, header: _Header) -> Iterator[Row | Failure]:
 
 def _pick(rows: Iterable[Cells], names: list[str], positions: dict[str, int]) -> Iterator[Row]:
     for number, cells in rows:
-        # Exports that were joined repeat their header.
-        if cells != names and any(cell.strip() for cell in cells):
+        # Exports that were joined repeat their header, and a table copied from a chat ends in a fence.
+        if cells not in (names, ["```"]) and any(cell.strip() for cell in cells):
             yield Row(number, {field: cells[at].strip() if at < len(cells) else "" for field, at in positions.items()})

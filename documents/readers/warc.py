@@ -16,9 +16,21 @@ from .source import Failure, Source
 _SUFFIXES = {"text/html": ".html", "application/xhtml+xml": ".html", "application/pdf": ".pdf"}
 
 
+class _Watched(io.BufferedReader):
+    """Remembers the last bytes read."""
+
+    tail = b""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        chunk = super().read(size)
+        self.tail = (self.tail + chunk[-4:])[-4:]
+        return chunk
+
+
 def read(source: Source) -> Iterator[Document | Failure]:
     empty = True
-    for record in ArchiveIterator(io.BufferedReader(source)):
+    stream = _Watched(source)
+    for record in ArchiveIterator(stream):
         results = list(_record(source, record))
         while record.raw_stream.read(1 << 16):
             pass
@@ -26,6 +38,9 @@ def read(source: Source) -> Iterator[Document | Failure]:
             raise BadInput("the file is cut short")
         empty = empty and not results
         yield from results
+    stream.read(1)  # the library takes the error of a gzip file that is cut short for its end; this raises it again
+    if not stream.tail.endswith(b"\n\r\n"):  # nor does it notice a cut inside a record's header
+        raise BadInput("the file is cut short")
     if empty:
         raise BadInput("the archive holds no web pages or PDFs")
 

@@ -10,11 +10,12 @@ from typing import Any
 from ..cleaning import BadInput
 from ..document import Document, DocumentKind
 from ..kind import kind_of
-from ..limits import MAX_MARKUP_BYTES
+from ..limits import MAX_MARKUP_BYTES, MAX_PAGE_ELEMENTS
 from .dates import date_or_none
 from .front_matter import head_date, read_prose
+from .furniture import clean_article, clean_filing
 from .markup import element_text, parse_html
-from .source import Source, detect_encoding
+from .source import Failure, Source, detect_encoding
 
 _SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 _NOT_ARTICLE = (
@@ -23,34 +24,38 @@ _NOT_ARTICLE = (
 )
 # The extractor's own names for HTML's elements.
 _HTML_TAGS = {"head": "h2", "list": "ul", "item": "li", "row": "tr", "cell": "td", "lb": "br", "quote": "blockquote"}
-_PROMOTION = re.compile(
-    r"^(?:(?:click here|sign up|subscribe|follow us|read (?:more|also|next|the latest)|leia (?:também|mais)|assine)\b"
-    r"|(?:related|next|also|see|more|recommended|veja)\b[\w ]{0,20}:|advertisement$|publicidade$).{0,200}(?:\n+|\Z)",
-    re.I | re.M,
-)
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source) -> Iterator[Document | Failure]:
     content = source.whole(MAX_MARKUP_BYTES)
     encoding = source.options.encoding or detect_encoding(content, declared=b"charset" in content[:4096].lower())
     if encoding is None:
         raise BadInput("this is a binary file, not a web page")
-    yield read_page(source, content.decode(encoding, "replace"))
+    yield from read_page(source, content.decode(encoding, "replace"))
 
 
-def read_page(source: Source, html: str) -> Document:
+def read_page(source: Source, html: str) -> Iterator[Document | Failure]:
+    yield _document(source, html)
+    # End tags are optional, but a page that closes its head closes its body too.
+    if re.search("</head>", html, re.I) and not re.search("</(?:body|html)", html, re.I):
+        yield source.failure("the page is cut short; what came before the cut is read")
+
+
+def _document(source: Source, html: str) -> Document:
     root = parse_html(html)
     whole = "" if root is None else element_text(root)
     if root is None or not whole:
         raise BadInput("the page holds no text; if scripts draw it, save it from the browser as a complete page")
     if kind_of(None, whole) is DocumentKind.REPORT:
-        return read_prose(source, whole)
+        return read_prose(source, clean_filing(whole))
 
+    if root.xpath("count(//*)") > MAX_PAGE_ELEMENTS:
+        raise BadInput(f"the page has more than the limit of {MAX_PAGE_ELEMENTS:,} elements")
     article = _extract(deepcopy(root))
     linked = sum(len(text.strip()) for text in root.xpath("//a[@href]//text()"))
     # A page with no menus, such as a filing's exhibit, is all article.
     if linked < 0.02 * len(whole) and not root.xpath("//nav|//aside|//footer|//form|//article|//main"):
-        body = whole
+        body = clean_filing(whole)
     elif article is None or not (body := _article_text(article.body)):
         raise BadInput("the page holds no article")
     title = _title(root, article and article.title)
@@ -80,7 +85,7 @@ def _extract(root: Any) -> Any:
 def _article_text(body: Any) -> str:
     for element in body.iter():
         element.tag = _HTML_TAGS.get(element.tag, element.tag)
-    return _PROMOTION.sub("", element_text(body))
+    return clean_article(element_text(body))
 
 
 def _title(root: Any, declared: str | None) -> str | None:
