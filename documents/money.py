@@ -22,3 +22,8 @@ class Money:
     currency: str | None
     maximum: Decimal | None = None
     qualifier: Qualifier | None = None
+
+    def ratio(self, other: "Money") -> float:
+        """The smaller figure over the larger, whatever their currencies: 1 when they are equal."""
+        low, high = sorted((self.value, other.value))
+        return float(low / high) if high else 1.0

@@ -1,0 +1,100 @@
+"""The places in a document that may state a transaction, and the sentences needed to read each."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from ..documents.claim import Kind
+from ..documents.document import Document
+from ..documents.sentences import split_sentences
+from ..documents.span import Span
+from .amounts import AmountMention, find_amounts
+from .predicates import PredicateMention, find_predicates
+
+# Smaller sums are nearly always the price of a share or a product.
+SMALLEST_AMOUNT = 1000
+
+_BACKERS = re.compile(r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)")
+_FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """An amount, or the acquisition word of news that gives no price."""
+
+    span: Span
+    sentence: int
+    amount: AmountMention | None
+
+
+class Outline:
+    """A document's sentences and amounts. The head is its title and lead, which say what the news is."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.text = document.text
+        self.sentences = split_sentences(self.text)
+        self._starts = [sentence.start for sentence in self.sentences]
+        self.amounts: dict[int, list[AmountMention]] = {}
+        for amount in find_amounts(self.text):
+            self.amounts.setdefault(self.sentence_at(amount.span.start), []).append(amount)
+        self.title_sentences = self.sentence_at(len(document.title) - 1) + 1 if document.title else 0
+        lead = self.title_sentences
+        # A press release puts a subtitle, with no full stop, above its lead.
+        if lead + 1 < len(self.sentences) and self.sentences[lead].of(self.text)[-1] not in '.!?"”':
+            lead += 1
+        self.head = range(min(lead + 1, len(self.sentences)))
+
+    @property
+    def head_sentences(self) -> list[Span]:
+        return self.sentences[: len(self.head)]
+
+    def sentence_at(self, offset: int) -> int:
+        return max(bisect_right(self._starts, offset) - 1, 0)
+
+    def priced_anchors(self) -> list[Anchor]:
+        return [
+            Anchor(amount.span, sentence, amount)
+            for sentence, amounts in self.amounts.items()
+            for amount in amounts
+            if amount.per_unit is None and amount.money.value >= SMALLEST_AMOUNT
+        ]
+
+    def repeats_lead(self, anchor: Anchor) -> bool:
+        """A headline's amount that the lead gives too has the same context, and need not be read twice."""
+        if anchor.sentence >= self.title_sentences or anchor.amount is None:
+            return False
+        in_lead = [amount for n in self.head[self.title_sentences :] for amount in self.amounts.get(n, [])]
+        sums = {(m.value, m.currency) for amount in in_lead for m in (amount.money, amount.conversion) if m}
+        return (anchor.amount.money.value, anchor.amount.money.currency) in sums
+
+    def unpriced_anchor(self) -> Anchor | None:
+        """The first acquisition word of the lead, else of the title."""
+        for sentence in reversed(self.head):
+            for word in find_predicates(self.text, self.sentences[sentence]):
+                if _speaks_of_acquiring(word, self.text):
+                    return Anchor(word.span, sentence, None)
+        return None
+
+    def context(self, anchor: Anchor) -> list[int]:
+        """The head, the anchor's sentence, the one before it, and those that go on to name a round's backers."""
+        own = anchor.sentence
+        chosen = {*self.head, max(own - 1, 0), own}
+        last = max(chosen)
+        following = range(last + 1, min(last + 6, len(self.sentences)))
+        if own in self.head:
+            chosen.update(following[:1])
+        if _FUNDING.search(self.text, *self.sentences[own]):
+            chosen.update([n for n in following if _BACKERS.search(self.text, *self.sentences[n])][:2])
+        return sorted(chosen)
+
+
+def may_price_a_share(amount: AmountMention) -> bool:
+    return amount.per_unit == "share" or (amount.per_unit is None and amount.money.value < SMALLEST_AMOUNT)
+
+
+def _speaks_of_acquiring(word: PredicateMention, text: str) -> bool:
+    """Verbs such as "get" and "pay" fit any kind of deal, and plurals such as "sales" name no single one."""
+    kinds = word.predicate.frames
+    is_plural = word.noun and text[word.span.end - 1] == "s"
+    return Kind.ACQUISITION in kinds and Kind.LOAN not in kinds and Kind.PAYMENT not in kinds and not is_plural

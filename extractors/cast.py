@@ -1,0 +1,151 @@
+"""The parties of one document: which of its names stand for the same one, and the fullest name of each."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ..documents.span import Span
+from .names import CONNECTORS, LEGAL_FORMS, TICKER, abbreviates, ends_with, parse_name, starts_with, ticker_in
+from .places import place_called
+
+_FORMS = "|".join(sorted(LEGAL_FORMS, key=len, reverse=True))
+_LEGAL_FORM = rf"(?=[A-Z]|plc)(?i:{_FORMS})\b(?![-’'](?!s\b))"
+_LEGAL_TAIL = re.compile(rf"(?:(?: Group| Holdings?)*\.?(?:,| &| and)? {_LEGAL_FORM})+")
+_SHORT_NAME = r"""\((?:the |or )?["“]?(?P<short>[A-Z][\w&.-]*(?: [A-Z][\w&.-]*){0,2}),?["”]?(?:\)| or )"""
+# A name is introduced where a legal form, a ticker or a bracketed short name follows it.
+_INTRODUCTION = re.compile(rf" (?:{_LEGAL_FORM}|{_SHORT_NAME})")
+_NAME_WORD = re.compile(r"(?:[A-ZÀ-Þ]|\d+[A-Z]|[ei][A-Z])[\w&.'’+-]*(?<!['’]s)|&")
+_POSSESSIVE = re.compile(r"\.?(?:['’]s?)? ?")
+_LONGEST_NAME = 8
+_SPEAKER = frozenset({"we", "our", "group", "company", "corporation"})
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    name: str
+    ticker: str | None = None
+    aliases: set[str] = field(default_factory=set[str])
+
+
+@dataclass(frozen=True, slots=True)
+class _Introduction:
+    """One way to read the capitalised words before a legal form, ticker or short name."""
+
+    span: Span
+    name: str
+    ticker: str | None
+    short: str | None
+
+
+class Cast:
+    """Built from the names that the encoder pointed at; `member` gives the same object for every name of a party."""
+
+    def __init__(self, text: str, body_start: int, mentions: Iterable[Span], issuer: str | None = None) -> None:
+        self._text, self._body_start = text, body_start
+        self._introductions = list(self._introduce())
+        self._names = {span: self._with_legal_form(span).of(text) for span in mentions}
+        for span, name in list(self._names.items()):
+            if name.lower().removeprefix("the ") in _SPEAKER:
+                self._names[span] = issuer or ""
+            if not any(letter.isupper() or letter == "." for letter in self._names[span]):
+                del self._names[span]
+        self._members: dict[str, Member] = {}
+        by_length = sorted(set(self._names.values()), key=lambda name: (-len(name), name))
+        for name in by_length:
+            member = self._known(name) or self._introduced(name) or Member(name)
+            self._members[name] = self._members.setdefault(member.name, member)
+            if name != member.name:
+                self._members[name].aliases.add(name)
+
+    def is_named(self, mention: Span) -> bool:
+        """False for a description, and for "we" in a document whose author is unknown."""
+        return mention in self._names
+
+    def member(self, mention: Span) -> Member:
+        return self._members[self._names[mention]]
+
+    def _with_legal_form(self, span: Span) -> Span:
+        tail = _LEGAL_TAIL.match(self._text, span.end)
+        return Span(span.start, tail.end()) if tail else span
+
+    def _known(self, name: str) -> Member | None:
+        """The party that a longer mention has already brought in."""
+        parts = parse_name(name)
+        members = list(dict.fromkeys(self._members.values()))
+        for known, member in self._members.items():
+            other = parse_name(known)
+            if other.core == parts.core and (parts.family is None or other.family in (None, parts.family)):
+                return member
+        if place_called(name) or parts.family:
+            return None
+        fitting = [member for member in members if self._shortens(name, member.name)]
+        if len(fitting) == 1 and (abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
+            return fitting[0]
+        return None
+
+    def _has_own_introduction(self, name: str) -> bool:
+        """Whether the name is introduced apart, and not only as the end of a longer one."""
+        core = parse_name(name).core
+        longer = {i.span.end for i in self._introductions if i.name in self._members and len(i.name) > len(name)}
+        return any(parse_name(i.name).core == core and i.span.end not in longer for i in self._introductions)
+
+    def _introduced(self, name: str) -> Member | None:
+        parts = parse_name(name)
+        if place_called(name):
+            return None
+        same = [
+            i
+            for i in self._introductions
+            if parse_name(i.name).core == parts.core and parts.family in (None, parse_name(i.name).family)
+        ]
+        if not same and parts.family is None:
+            same = [i for i in self._introductions if not ends_with(name, i.name) and self._shortens(name, i.name)]
+            if len({parse_name(i.name).core for i in same}) > 1:
+                return None
+        if not same:
+            return None
+        shorts = {i.short for i in same if i.short and (abbreviates(i.short, i.name) or starts_with(i.short, i.name))}
+        return Member(same[0].name, next((i.ticker for i in same if i.ticker), None), shorts)
+
+    def _shortens(self, short: str, full: str) -> bool:
+        if abbreviates(short, full):
+            return True
+        if not (starts_with(short, full) or ends_with(short, full)):
+            return False
+        # Writers give the full name first: "Google" before "Google Ventures" is another party.
+        alone = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)").search(self._text, self._body_start)
+        whole = self._text.find(full, self._body_start)
+        return alone is None or 0 <= whole <= alone.start()
+
+    def _introduce(self) -> Iterator[_Introduction]:
+        text = self._text
+        ends: dict[int, tuple[str | None, str | None]] = {}
+        for match in _INTRODUCTION.finditer(text):
+            if match["short"]:
+                ends[match.start()] = (None, match["short"])
+            elif not _LEGAL_TAIL.match(text, match.end()):
+                ends[match.end()] = (None, None)
+        for match in TICKER.finditer(text):
+            before = text[max(match.start() - 5, 0) : match.start()]
+            end = match.start() - next(len(before) - n for n in range(6) if _POSSESSIVE.fullmatch(before, n))
+            ends[end] = (ticker_in(match), ends.get(end, (None, None))[1])
+        for end, (ticker, short) in sorted(ends.items()):
+            for start in self._name_starts(end):
+                yield _Introduction(Span(start, end), text[start:end], ticker, short)
+
+    def _name_starts(self, end: int) -> Iterator[int]:
+        """Each capitalised word to the left, up to the end of another name."""
+        line = self._text[max(end - 120, 0) : end].rpartition("\n")[2]
+        at, named = end, False
+        for word in reversed(line.split(" ")[-_LONGEST_NAME:]):
+            at -= len(word)
+            bare = word.replace(".", "").rstrip(",").lower()
+            if bare in LEGAL_FORMS:
+                if named:
+                    return
+            elif word not in CONNECTORS and word != "&":
+                if not _NAME_WORD.fullmatch(word if named else word.rstrip(",")):
+                    return
+                named = True
+                yield at
+            at -= 1

@@ -1,0 +1,90 @@
+"""What a party's name is made of: a core, a legal form and perhaps a ticker; and when one name shortens another."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+# "( HPQ.N )", "(NASDAQ: AAPL)", and the bare "MER.N" or "[CBS.UL]" that wire text leaves for delisted firms.
+_RIC = r"[A-Z0-9][A-Za-z0-9_]{0,7}\.[A-Z]{1,2}\b"
+TICKER = re.compile(
+    rf"\( ?(?P<ric>{_RIC})(?:[:,][^()\n]{{0,60}})? ?\)"
+    r"|\((?:NYSE|NASDAQ|Nasdaq|OTC|TSX|CSE|LSE|ASX|NSE|BSE|AIM)[\w .-]{0,16}: ?(?P<listed>[A-Z][A-Z0-9.]{0,9})[^()\n]{0,60}\)"
+    rf"|(?<= )[\[<]?(?P<bare>(?=[A-Z0-9]{{2}}){_RIC})(?!\.[A-Z]\b)[\]>]?"
+)
+
+# Two firms may share a core, as Merck & Co and Merck KGaA do; forms of one family are used loosely for one firm.
+_FAMILIES = {
+    "us": "inc incorporated corp corporation co cos company companies llc lp llp",
+    "uk": "ltd limited plc pvt pte pty bhd",
+    "eu": "ag se kgaa gmbh sa sas sca nv bv spa ab asa as oyj oy oao ojsc ltda cie sab",
+}
+LEGAL_FORMS = {form: family for family, forms in _FAMILIES.items() for form in forms.split()}
+_TRAILING = frozenset({"group", "holding", "holdings", "and", "the"})
+CONNECTORS = frozenset({"of", "and", "the", "for", "de", "del", "da", "do", "du", "di", "des", "la", "van", "von"})
+_WORD = re.compile(r"[^\W_]+")
+_CAPITALS = re.compile(r"[A-Z][a-z]*|[a-z]+|\d+")
+
+
+class NameParts(NamedTuple):
+    words: tuple[str, ...]
+    family: str | None
+
+    @property
+    def core(self) -> str:
+        """Equal for spellings that differ in case, accents, spacing, punctuation or legal form."""
+        return "".join(word for word in self.words if word != "and")
+
+
+@lru_cache(maxsize=65536)
+def parse_name(name: str) -> NameParts:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    plain = plain.casefold().replace(".com", " com").replace("a/s", "as").replace("&", " and ")
+    words = _WORD.findall(re.sub(r"[.'’]", "", plain)) or [name.casefold()]
+    if len(words) > 1 and words[0] == "the":
+        del words[0]
+    family = None
+    while len(words) > 1 and (words[-1] in LEGAL_FORMS or words[-1] in _TRAILING or words[-1] == "private"):
+        family = family or LEGAL_FORMS.get(words[-1])
+        words.pop()
+    return NameParts(tuple(words), family)
+
+
+def ticker_in(match: re.Match[str]) -> str:
+    """A US listing is its bare symbol, as in the SEC's list; any other keeps its exchange."""
+    return match["listed"] or re.sub(r"[a-z]?\.(?:N|O|OQ|A|PK|OB)$", "", match["ric"] or match["bare"])
+
+
+def starts_with(short: str, full: str) -> bool:
+    """As "Goldman" starts "Goldman Sachs Group Inc"."""
+    few, many = parse_name(short).words, parse_name(full).words
+    return len(few) < len(many) and many[: len(few)] == few
+
+
+def ends_with(short: str, full: str) -> bool:
+    """As "Lilly" ends "Eli Lilly and Co"; "America" does not end "Bank of America"."""
+    few, many = parse_name(short).words, parse_name(full).words
+    return len(few) < len(many) and many[-len(few) :] == few and many[-len(few) - 1] not in CONNECTORS
+
+
+def abbreviates(short: str, full: str) -> bool:
+    """Initials, as "HP", "J&J" and "BofA" are; or clipped words, as "StanChart", "Citi" and "Glaxo" are."""
+    few, many = parse_name(short), parse_name(full)
+    if len(few.core) < 2 or len(few.core) >= len(many.core) or few.core[0] != many.core[0]:
+        return False
+    chunks = [chunk.lower() for chunk in _CAPITALS.findall(short)]
+    if len(chunks) == 1:
+        return len(few.core) >= 4 and len(many.words) == 1 and many.core.startswith(few.core)
+    words = [word.lower() for word in _CAPITALS.findall(full)]
+    if len(many.words) > 1 or full[1:] != full[1:].upper():
+        return _clips(chunks, words) or _clips(list(few.core), words) if len(few.words) <= 3 else False
+    return False
+
+
+def _clips(chunks: list[str], words: list[str]) -> bool:
+    """Each chunk begins the next word; connectors and legal forms may be passed over."""
+    if not words:
+        return not chunks
+    if chunks and words[0].startswith(chunks[0]) and _clips(chunks[1:], words[1:]):
+        return True
+    return (words[0] in CONNECTORS or words[0] in LEGAL_FORMS or words[0] in _TRAILING) and _clips(chunks, words[1:])

@@ -1,0 +1,31 @@
+"""Countries and states as parties: a government is not the company whose name begins with it."""
+
+from .names import parse_name
+
+_SAME = {
+    "United States": ("U.S.", "US", "USA", "U.S. government", "United States of America"),
+    "United Kingdom": ("UK", "U.K.", "Britain", "Great Britain"),
+    "European Union": ("EU",),
+    "United Arab Emirates": ("UAE",),
+}
+_OTHERS = """
+Abu_Dhabi Afghanistan Alabama Alaska Algeria America Angola Argentina Arizona Australia Austria Bahrain Bangladesh
+Beijing Belarus Belgium Berlin Bolivia Boston Brazil Brussels Bulgaria California Canada Chicago Chile China Colombia
+Colorado Connecticut Croatia Cuba Cyprus Delaware Delhi Denmark Detroit Dubai Ecuador Egypt Ethiopia Europe Finland
+Florida France Georgia Germany Ghana Greece Gujarat Hong_Kong Hungary Iceland Illinois India Indiana Indonesia Iran
+Iraq Ireland Israel Italy Japan Jordan Kazakhstan Kentucky Kenya Korea Kuwait Latvia Lebanon Libya London Louisiana
+Luxembourg Maharashtra Malaysia Maryland Massachusetts Mexico Michigan Minnesota Mississippi Missouri Morocco Moscow
+Nepal Netherlands Nevada New_Jersey New_York New_Zealand Nigeria North_Carolina Norway Ohio Oklahoma Oman Ontario
+Oregon Pakistan Panama Pennsylvania Peru Philippines Poland Portugal Qatar Quebec Romania Russia Saudi_Arabia Scotland
+Serbia Shanghai Singapore Slovenia South_Africa South_Korea Spain Sri_Lanka Sweden Switzerland Taiwan Texas Thailand
+Tokyo Tunisia Turkey Uganda Ukraine Utah Venezuela Vietnam Virginia Washington Wisconsin Zambia Zimbabwe
+"""
+_PLACES = {parse_name(name).core: name.replace("_", " ") for name in _OTHERS.split()} | {
+    parse_name(name).core: usual for usual, others in _SAME.items() for name in (usual, *others)
+}
+
+
+def place_called(name: str) -> str | None:
+    """The usual name of the country, state or capital, if that is all that `name` says."""
+    parts = parse_name(name)
+    return None if parts.family else _PLACES.get(parts.core)

@@ -1,0 +1,79 @@
+"""Trains the transaction model: from a pretrained encoder on the project's labels, or onward on a user's.
+
+    python -m dealgraph.training.deals DATA_FOLDER MODEL_FOLDER
+"""
+
+import shutil
+from pathlib import Path
+
+import click
+import torch
+from tokenizers import Tokenizer
+
+from ..extractors.gate import Gate
+from ..extractors.model import ExtractorSettings, ModelFolder
+from ..extractors.transactions import TransactionExtractor
+from .calibration import calibrate, outcomes
+from .examples import examples
+from .fitting import Schedule, fit
+from .gate import train_gate
+from .labels import Labelled, digest, own_labels
+from .network import Network
+from .onnx_encoder import load_encoder, save_encoder
+
+BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+
+def train(documents: list[Labelled], output: Path, schedule: Schedule, base: str = BASE, most: int | None = None) -> None:
+    """`most` limits the encoder's documents, to plot accuracy against data."""
+    folder = ModelFolder(output)
+    output.mkdir(parents=True, exist_ok=True)
+    seen = sorted((one for one in documents if not one.held_out), key=lambda one: digest(one.document.text))
+    gate = train_gate(seen, folder.gate)
+    tokenizer = Tokenizer.from_pretrained(base)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.save(str(folder.tokenizer), pretty=False)
+    # Wire news is most of the corpus; the deals of other styles are shown twice.
+    seen = seen[:most] + [one for one in seen[:most] if one.source == "news/modern" and one.events]
+    torch.manual_seed(schedule.seed)
+    _fit(Network.pretrained(base), seen, tokenizer, gate, schedule, folder)
+    recalibrate(documents, output)
+
+
+def recalibrate(documents: list[Labelled], model: Path) -> None:
+    path = ModelFolder(model).calibration
+    path.write_text("{}", encoding="utf-8")
+    extractor = TransactionExtractor(ExtractorSettings(model))
+    calibrate(outcomes(extractor, (one for one in documents if one.held_out)), path)
+
+
+def tune(documents: list[Labelled], start: Path, output: Path, epochs: int) -> None:
+    """The gate and the calibration stay as they are: a few documents would only make them worse."""
+    source, folder = ModelFolder(start), ModelFolder(output)
+    output.mkdir(parents=True, exist_ok=True)
+    for file in source.files:
+        shutil.copyfile(file, output / file.name)
+    tokenizer, gate = Tokenizer.from_file(str(folder.tokenizer)), Gate.load(folder.gate)
+    _fit(load_encoder(source.encoder), documents, tokenizer, gate, Schedule(epochs, rate=5e-5), folder)
+
+
+def _fit(
+    network: Network, documents: list[Labelled], tokenizer: Tokenizer, gate: Gate, schedule: Schedule, to: ModelFolder
+) -> None:
+    lessons = [example for one in documents for example in examples(one, tokenizer, gate)]
+    fit(network, lessons, schedule, after_epoch=lambda: save_encoder(network, to.encoder))
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("output", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--base", default=BASE, show_default=True, help="A BERT model on the Hugging Face hub.")
+@click.option("--epochs", default=6, show_default=True)
+@click.option("--documents", type=int, help="Train the encoder on this many documents only.")
+def main(data: Path, output: Path, base: str, epochs: int, documents: int | None) -> None:
+    train(list(own_labels(data)), output, Schedule(epochs), base, documents)
+
+
+if __name__ == "__main__":
+    main()
