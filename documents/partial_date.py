@@ -24,7 +24,10 @@ class PartialDate:
         parts = text.split("-")
         if len(parts) > 3 or len(parts[0]) != 4 or not all(part.isdecimal() for part in parts):
             raise ValueError(f"{text!r} is not YYYY, YYYY-MM or YYYY-MM-DD")
-        return cls(*map(int, parts))
+        try:
+            return cls(*map(int, parts))
+        except (ValueError, OverflowError):
+            raise ValueError(f"{text!r} is no date in the calendar") from None
 
     @classmethod
     def of(cls, day: date) -> Self:

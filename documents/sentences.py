@@ -1,4 +1,5 @@
 """Sentence boundaries in financial prose, where "Inc.", "U.S." and "No. 2" rarely end a sentence."""
+# ruff: noqa: SIM905
 
 import re
 
@@ -9,11 +10,9 @@ _LAST_WORD = re.compile(r"[\w.&]+$")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w*)""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
 
-_NEVER_FINAL = frozenset(
-    "mr mrs ms dr prof sen rep gov gen lt col st mt ft no nos vs v rs re approx messrs rev hon".split()
-)
+_NEVER_FINAL = frozenset("mr mrs ms dr prof sen rep gov gen lt col mt ft vs v rs approx messrs rev hon".split())
 _SELDOM_FINAL = frozenset(
-    "inc corp co cos ltd plc llc lp bros jr sr pvt pte pty bhd cie mfg intl dept ph.d calif mass fla ill conn "
+    "inc corp co cos ltd plc llc lp bros jr sr pvt pte pty bhd cie mfg intl dept ph.d calif mass fla ill conn st re "
     "jan feb mar apr jun jul aug sep sept oct nov dec".split()
 )
 # After an abbreviation, only a word that is capitalised for its position shows a new sentence.
@@ -42,11 +41,13 @@ def split_sentences(text: str) -> list[Span]:
 
 def _continues(text: str, ending: re.Match[str]) -> bool:
     last = _LAST_WORD.search(text, max(ending.start() - 12, 0), ending.start())
-    if last is None or ending[0][1] in "\"”":
+    if last is None or ending[0][1] in '"”':
         return False
     word = last[0].lower()
     if word in _NEVER_FINAL:
         return True
+    if word in ("no", "nos"):
+        return text[ending.end()].isdigit()
     if word in _SELDOM_FINAL or _INITIALS.fullmatch(word):
         following = _NEXT_WORD.match(text, ending.end())
         return following is None or following[1] not in _OPENERS
