@@ -1,4 +1,5 @@
 """The English words around a sum of money. The patterns read folded text; those named BEFORE end at the sum."""
+# ruff: noqa: SIM905
 
 import re
 
@@ -26,13 +27,16 @@ QUALIFIERS = {
     for qualifier, words in {
         Qualifier.ABOUT: "about around roughly approximately approx approx. some nearly almost close_to estimated "
         "estimated_at circa c. ca. just_under just_below just_shy_of in_the_region_of ~ ≈",
-        Qualifier.UP_TO: "up_to upto as_much_as as_high_as less_than no_more_than not_more_than at_most maximum "
+        Qualifier.UP_TO: "up_to upto as_much_as as_high_as less_than lower_than no_more_than not_more_than "
+        "at_most maximum "
         "maximum_of not_exceeding not_to_exceed below under <",
         Qualifier.AT_LEAST: "at_least more_than over in_excess_of upwards_of upward_of north_of above exceeding "
-        "minimum minimum_of no_less_than not_less_than greater_than >",
+        "minimum minimum_of no_less_than not_less_than "
+        "greater_than higher_than >",
     }.items()
     for word in words.split()
 }
+QUALIFIER_ENDS = {phrase.split()[-1] for phrase in QUALIFIERS}
 # Verbs and nouns that own the next word: "take over $5 billion of loans", "a row over $5 million".
 OWNERS = {
     "over": frozenset(
@@ -49,7 +53,8 @@ RANGE_JOINT = re.compile(r"(?P<dash> ?[-–] ?(?!to\b))|[ -](?P<word>to|and|or|f
 BETWEEN_BEFORE = re.compile(r"\bbetween (?:about |around |roughly |approximately )?\Z")
 FROM_BEFORE = re.compile(r"\bfrom (?:[a-z]+ ){0,2}\Z")
 SPREAD_BEFORE = re.compile(
-    r"\b(?:rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)|anywhere|anything|worth|costs?|fetch|pay|priced|valued|at)"
+    r"(?:^|[\n(]|: )from \Z|\b(?:rang(?:e|es|ed|ing)|var(?:y|ies|ied|ying)"
+    r"|anywhere|anything|worth|costs?|fetch|pay|priced|valued|at)"
     r" (?:in \w+ |\w+ly )?from (?:[a-z]+ ){0,2}\Z"
 )
 # "shares rose $2 to $45": a step and a level.
@@ -60,7 +65,7 @@ MOVE_BEFORE = re.compile(
         "dipped eased advanced declined rallied sank soared increased decreased grew higher lower rising falling "
         "gaining dropping"
     )
-    + r" (?:by )?(?:about |nearly |almost |more than |over )?\Z"
+    + r" (?:by |[\d.]+(?:%| percent),? or )?(?:about |nearly |almost |more than |over )?\Z"
 )
 BY_BEFORE = re.compile(r"\bby (?:about |nearly |almost |more than |over |another )?\Z")
 NOT_MONEY_AFTER = re.compile(
@@ -81,7 +86,8 @@ PER_UNIT = re.compile(
     r"|(?P<share_price> (?:share|stock) price\b)"
     r"| (?P<each>apiece|a piece|each)\b"
     rf"|[ -]an?[ -](?P<measure>{_MEASURE})\b"
-    rf"|(?:[ -]per[ -]|/)(?!{_PERIOD}\b)(?:(?:metric|troy|square|cubic|million|thousand) )?(?P<other>[a-z]{{1,20}})\b(?!\$))"
+    rf"|(?:[ -]per[ -]|/)(?!{_PERIOD}\b)"
+    r"(?:(?:metric|troy|square|cubic|million|thousand) ){0,2}(?P<other>[a-z]{1,20})\b(?!\$))"
 )
 PER_SHARE_BEFORE = re.compile(
     r"\b(?:per[ -]share|eps|share price)(?: (?:price|offer|bid|dividend|earnings|profit|loss|value|consideration))?"
@@ -90,7 +96,7 @@ PER_SHARE_BEFORE = re.compile(
 
 # What may stand between a sum and its conversion: "5 billion euros a year (about $6 billion)".
 CONVERSION_OPENS = re.compile(r"(?:[ -][a-z]{1,12}){0,3} {0,2}[(\[](?:[a-z.,~≈]{1,13} ?){0,3}+ ?")
-CONVERSION_CLOSES = re.compile(r"(?:[ /-][a-z ,.'-]{0,40})?[)\]]")
+CONVERSION_CLOSES = re.compile(r"(?:[ /.-][a-z ,.'-]{0,40})?[)\]]")
 
 _GOODS = _words(
     "beef meat pork chicken turkey poultry fish seafood lobster food produce cheese milk butter sugar coffee cocoa "
@@ -99,7 +105,7 @@ _GOODS = _words(
     "carbon co2 chemicals material materials payload gorilla bomb bombs u3o8"
 )
 WEIGHT_AFTER = re.compile(
-    rf"(?: of(?: [a-z-]+){{0,2}})? {_GOODS}\b| \([\d.,]+[ -]?(?:million )?(?:kg|kilo|tonne|metric|gram)| per square"
+    rf"(?: of(?: [a-z-]+){{0,2}})? {_GOODS}\b| \([\d.,-]+ ?(?:million )?(?:kg|kilo|tonne|metric|gram)| per square"
 )
 WEIGHT_BEFORE = re.compile(r"\b(?:weigh(?:s|ed|ing|t of)?|recall(?:s|ed|ing)?) (?:[a-z]+ ){0,2}\Z")
 MONEY_OF = re.compile(

@@ -146,7 +146,7 @@ class _Reader:
 
     def qualifier(self, found: Sum) -> Qualifier | None:
         before = self.folded[max(found.start - 40, 0) : found.start].replace("(", " ").rpartition("\n")[2].split()
-        for length in (4, 3, 2, 1):
+        for length in (4, 3, 2, 1) if before and before[-1] in words.QUALIFIER_ENDS else ():
             phrase = " ".join(before[-length:])
             if phrase in words.QUALIFIERS:
                 owned = len(before) > length and before[-length - 1] in words.OWNERS.get(phrase, ())

@@ -1,4 +1,5 @@
 """The signs and English names of currencies, and which one a document means by "crowns" or "$"."""
+# ruff: noqa: SIM905
 
 import re
 from functools import cached_property
@@ -18,7 +19,7 @@ TWD | dollar dollars | taiwan,new taiwan,taiwanese | taipei | NT$ T$ NTD
 JMD | dollar dollars | jamaican,jamaica | kingston | J$
 EUR | euro euros | | | € Eur Euro
 GBP | pound pounds sterling stg | british,britain,uk,u.k. | london | £ GB£ Stg stg
-EGP | pound pounds | egyptian,egypt | cairo | E£
+EGP | pound pounds | egyptian,egypt | cairo | E£ LE L.E L.E.
 LBP | pound pounds | lebanese,lebanon | beirut |
 SYP | pound pounds | syrian,syria | damascus |
 SDG | pound pounds | sudanese,sudan | khartoum |
@@ -48,7 +49,7 @@ COP | peso pesos | colombian,colombia | bogota | COL$
 PHP | peso pesos | philippine,philippines | manila | ₱ Php PhP
 UYU | peso pesos | uruguayan,uruguay | montevideo |
 BRL | real reais reals | brazilian,brazil | | R$
-PEN | sol soles | peruvian,peru | | S/
+PEN | soles | peruvian,peru | | S/
 VES | bolivar bolivars bolivares | venezuelan | |
 RUB | rouble roubles ruble rubles | russian,russia | moscow | ₽ RUR
 BYN | rouble roubles ruble rubles | belarusian,belarussian,belarus | minsk |
@@ -91,11 +92,31 @@ KES | shilling shillings | kenyan,kenya | nairobi | KSh Ksh
 TZS | shilling shillings | tanzanian,tanzania | dar es salaam |
 UGX | shilling shillings | ugandan,uganda | kampala |
 ETB | birr | ethiopian | |
-MYR | ringgit ringgits | malaysian | | RM
-IDR | rupiah rupiahs | indonesian | | Rp Rp.
-THB | baht | thai | | ฿ Bt
+MYR | ringgit ringgits | malaysian,malaysia | | RM
+IDR | rupiah rupiahs | indonesian,indonesia | | Rp Rp.
+THB | baht | thai,thailand | | ฿ Bt
 VND | dong | vietnamese | | ₫
-BDT | taka | bangladeshi | | Tk
+BDT | taka | bangladeshi,bangladesh | | Tk
+MNT | tugrik tugriks togrog | mongolian | | ₮
+MMK | kyat kyats | myanmar | |
+LAK | kip | lao | | ₭
+KHR | riel riels | cambodian | |
+MOP | pataca patacas | macau | | MOP$
+UZS | som soum soums | uzbek | tashkent |
+KGS | som soms | kyrgyz | bishkek |
+AZN | manat manats | azeri,azerbaijani,azerbaijan | baku | ₼
+TMT | manat manats | turkmen,turkmenistan | ashgabat |
+LTL | litas | lithuanian | |
+LVL | lats | latvian | |
+EEK | kroon kroons | estonian | |
+CRC | colones | costa rican | | ₡
+GTQ | quetzales | guatemalan | |
+PYG | guaranis guaranies | paraguayan | | ₲
+AOA | kwanza kwanzas | angolan | |
+BWP | pula | botswana | |
+MZN | meticais | mozambican | |
+ZMW | kwacha | zambian,zambia | lusaka |
+MWK | kwacha | malawian,malawi | lilongwe |
 """
 
 
@@ -116,16 +137,27 @@ def _row(line: str) -> Currency:
 
 _CURRENCIES = {currency.code: currency for currency in map(_row, _TABLE.strip().splitlines())}
 
+_DOLLAR_SIGNED = [code for code, currency in _CURRENCIES.items() if {"dollar", "peso"} & set(currency.names)]
+# Nordic reports join the scale to the code: "120 MEUR", "KSEK 500".
+SCALED_SIGNS = {
+    letter + code: (code, 10**power)
+    for code in ("EUR", "USD", "GBP", "CHF", "SEK", "NOK", "DKK", "CAD", "AUD")
+    for letter, power in {"K": 3, "k": 3, "T": 3, "M": 6, "m": 6, "B": 9}.items()
+}
+
 # A unit is an ISO code, or a lower-case name that the document has to settle.
 SIGNS = {sign: code for code, currency in _CURRENCIES.items() for sign in currency.signs}
-SIGNS |= {f"{code}{gap}$": code for code, c in _CURRENCIES.items() if "dollar" in c.names for gap in ("", " ")}
+SIGNS |= {f"{code}{gap}$": code for code in _DOLLAR_SIGNED for gap in ("", " ")}
 SIGNS |= {"CDN $": "CAD", "HK $": "HKD", "NZ $": "NZD", "NT $": "TWD", "$": "dollar", "¥": "¥", "￥": "¥"}
-SIGNS |= dict.fromkeys(["Rs", "Rs.", "RS", "RS.", "rs", "rs.", "Re", "₨"], "rupee")
+SIGNS |= dict.fromkeys(["Rs", "Rs.", "RS", "RS.", "rs", "rs.", "₨"], "rupee")
 SIGNS |= dict.fromkeys(["kr", "kr.", "Kr"], "crown")
+SIGNS |= {sign: code for sign, (code, _) in SCALED_SIGNS.items()}
+SIGNS |= {f"{code.lower()}$": code for code in _DOLLAR_SIGNED}
+SIGNS |= {sign.lower(): SIGNS[sign] for sign in ("USD", "EUR", "GBP", "JPY", "CHF", "CNY", "RMB", "INR", "US$")}
 # These are also words, products and conferences ("COP 28", "PHP 7"), so they need a large figure.
-WEAK_SIGNS = frozenset("COP PHP MAD PEN TRY GEL RON SAR ESP DEM ATS NPR PTE DM KD RS Re R N Bt S/ Euro rs".split())
+WEAK_SIGNS = frozenset("COP PHP MAD PEN TRY GEL RON ESP DEM ATS NPR PTE MOP CRC TMT DM KD RS R N Bt S/ Euro rs".split())
 # These are also plain words, so they need a large figure or their country.
-WEAK_NAMES = frozenset("won real reals mark marks sol soles crown dong lei lev sterling rand".split())
+WEAK_NAMES = frozenset("won real reals mark marks kip som soles crown dong lei lev sterling rand".split())
 
 NAMES: dict[str, list[Currency]] = {}
 for _currency in _CURRENCIES.values():
@@ -133,9 +165,12 @@ for _currency in _CURRENCIES.values():
         NAMES.setdefault(_name, []).append(_currency)
 NATIONS = {nation for currency in _CURRENCIES.values() for nation in currency.nations} | {"cfa"}
 # A hundredth of the named unit.
-SUBUNITS = dict.fromkeys(["cent", "cents", "cts", "¢"], "cent") | {"pence": "GBP", "penny": "GBP", "p": "GBP"}
-SUBUNITS |= {"paise": "rupee", "paisa": "rupee", "sen": "MYR", "eurocents": "EUR"}
-HAS_CENTS = {currency.code for currency in NAMES["dollar"]} | {"EUR", "ZAR"}
+SUBUNITS = dict.fromkeys(["cent", "cents", "cts", "c", "¢"], "cent") | {"pence": "GBP", "p": "GBP"}
+SUBUNITS |= {"penny": "penny", "pennies": "cent"}
+SUBUNITS |= {"paise": "rupee", "paisa": "rupee", "sen": "MYR", "sens": "MYR", "eurocents": "EUR"}
+SUBUNITS |= dict.fromkeys(["kopeck", "kopecks", "kopeks"], "rouble") | {"kopiykas": "UAH"}
+DOLLARS = {currency.code for currency in NAMES["dollar"]}
+HAS_CENTS = DOLLARS | {"EUR", "ZAR"}
 
 _USUAL = ("USD", "GBP", "INR", "RUB", "JPY")
 _DECLARATION = re.compile(
@@ -185,6 +220,8 @@ class Senses:
         return "USD"
 
     def _settle(self, unit: str) -> str | None:
+        if unit == "penny":  # Americans call their cent one.
+            return "USD" if "$" in self._text and not ("£" in self._text or self._says("pence")) else "GBP"
         shared = {"¥": ["JPY", "CNY"], "cfa": ["XOF", "XAF"]}.get(unit)
         candidates = [_CURRENCIES[code] for code in shared] if shared else NAMES[unit]
         usual = next((currency.code for currency in candidates if currency.code in _USUAL), None)

@@ -1,4 +1,5 @@
 """The English words of dates. The patterns read folded text; those named BEFORE end at the date."""
+# ruff: noqa: SIM905
 
 import re
 
@@ -24,12 +25,12 @@ ORDINALS |= {"thirty first": 31, "thirty-first": 31}
 DOUBTFUL_MONTHS = frozenset("may march august april june jan mar".split())
 
 _MONTH = rf"(?P<month>{any_of(MONTHS)})\b(?:(?<=\b\w{{3}})(?<!may)\.|(?<=sept)\.)?"
-_DAY = (
-    rf"(?P<day>[0-3]?\d(?:st|nd|rd|th)?|{any_of(ORDINALS)})\b(?![.,:]\d(?!\d{{3}}\b)|,000| ?%| (?:percent|[mb]illion))"
-)
+_NOT_A_DAY = r"(?![.,:]\d(?!\d{3}\b)|,000| ?%| (?:percent|[mb]illion))"
+_DAY = rf"(?P<day>(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?|{any_of(ORDINALS)})\b{_NOT_A_DAY}"
 _YEAR = r"(?P<year>(?:1[89]|20)\d\d)\b(?![.,]\d)"
 _STEP = rf"(?P<step>{any_of(STEPS)})"
-_IN_YEAR = rf"(?:(?:,? |,|-)(?:of |in )?(?:{_YEAR}|(?P<year_step>last|this|next|that|the same) year\b)| '(?P<short_year>\d\d)\b)"
+_YEAR_STEP = r"(?P<year_step>last|this|next|that|the same) year\b"
+_IN_YEAR = rf"(?:(?:,? |,|-)(?:of |in )?(?:{_YEAR}|{_YEAR_STEP})| '(?P<short_year>\d\d)\b)"
 _WEEKDAY = rf"(?P<weekday>{any_of(WEEKDAYS)})\b"
 _ON = rf"(?:{any_of(WEEKDAYS)},? (?:the )?)?"
 _UNIT = r"(?P<unit>day|week|month|quarter|year|decade)"
@@ -46,7 +47,7 @@ RULES = {
         "month": rf"(?:{_STEP} )?{_MONTH}{_IN_YEAR}?",
         "weekday": rf"(?:{_STEP} )?{_WEEKDAY}(?: (?:of )?(?P<week_step>last|this|next) week\b)?",
         "near_day": rf"(?P<word>{any_of(DAYS_AWAY)})\b",
-        "ago": rf"(?P<count>\d{{1,3}}|{SMALL_COUNT}|an?|a couple of)[ -]{_UNIT}s?[ -]ago\b",
+        "ago": rf"(?:(?P<count>\d{{1,3}}|{SMALL_COUNT}|an?|a couple of)[ -]|(?=year-)){_UNIT}s?(?: or so)?[ -]ago\b",
         "part_of_year": r"(?:(?P<ordinal>first|second|third|fourth|1st|2nd|3rd|4th|final|last(?= \w+ of))"
         rf"[ -](?P<part>quarter|half)|(?P<letter>[qh])(?P<number>[1-4]))\b{_IN_YEAR}?",
         "season": rf"(?:{_STEP} )?(?P<season>{any_of(SEASONS)})\b{_IN_YEAR}?",
@@ -58,28 +59,34 @@ RULES = {
 }
 OPENERS = frozenset(
     [*MONTHS, *WEEKDAYS, *SEASONS, *COUNTS, *(phrase.split()[0] for phrase in [*DAYS_AWAY, *STEPS, *ORDINALS])]
-) | {"a", "an", "earlier", "later", "early", "late", "final", "q", "h", "fy"}
+) | {"a", "an", "earlier", "later", "early", "late", "final", "year", "q", "h", "fy"}
 
-# The last of these before a date tells whether it lies ahead.
+# The last of these before a date in its sentence, or else the first after it, tells whether it lies ahead.
 TENSE = re.compile(
-    r"\b(?:(?P<future>(?:will|would|shall|could|should|must|(?:expected|scheduled|slated|due|set|plans?|planned|"
-    r"planning|expects?|aims?|hopes?|intends?|likely|is|are|going) to)\b(?: (?:not |\w+ly )?(?:be|have) \w+)?"
+    r"\b(?:(?P<future>(?:will|would|shall|could|should|must|might|(?:expected|scheduled|slated|due|set|plans?|planned|"
+    r"planning|expects?|aims?|hopes?|intends?|likely|is|are|going) to)\b"
+    r"(?: (?:not |still |also |now |then |\w+ly )?(?:be|have) \w+)?"
     r"|to be \w+|(?:is|are) (?:expected|planned)|due(?! to| dil)|(?:scheduled|slated|set|planned) for|scheduled|"
-    r"expires?|expiring|matures?|maturing|deadline|upcoming|(?:postponed|delayed|extended|adjourned) (?:to|until))"
+    r"expires?|expiring|matures?|maturing|deadline|upcoming|payable|as (?:soon|early) as|plans(?= in| for)|"
+    r"(?:postponed|delayed|extended|adjourned) (?:to|until))"
     r"|(?P<past>said|says|told|was|were|had|since|began|took|made|sold|bought|paid|won|lost|rose|fell|met|left|came|"
-    r"went|gave|held|hit|saw|from|than|after|[a-z]{2,}[a-df-z]ed|agreed))\b|(?P<stop>[;\n]|[a-z]{4}\. )"
+    r"went|gave|held|hit|saw|than|after|agreed"
+    # Not "the combined company" or "Texas-based".
+    r"|(?<!-)(?<!\bthe )(?<!\bits )(?<!\ba )(?<!\ban )(?<!\bis )(?<!\bare )[a-z]{2,20}[a-df-z]ed))\b"
 )
 AHEAD_BEFORE = re.compile(r"\b(?:by|until|till)(?: the end of| early| late| mid| end)?[ -]\Z")
-AHEAD_AFTER = re.compile(r" (?:deadline|maturity|delivery|expiry)\b")
+EITHER_WAY_BEFORE = re.compile(r"\beffective (?:on |from |as of )?\Z")
+AHEAD_AFTER = re.compile(r" (?:deadline|maturity|delivery|expiry|futures|crude)\b")
 _PREPOSITIONS = (
     "in on of since by until till from to through during between and or before after for early late mid end "
-    "as around last this next its their the a an his her fiscal calendar year ended ending than"
+    "as around into while last this that next its their the a an his her fiscal calendar year ended ending than"
 )
 TIME_BEFORE = re.compile(rf"(?:\b{any_of(_PREPOSITIONS.split())}|'s|s')[ -]\Z")
 SEASON_BEFORE = re.compile(r"\b(?:in|during|over|since|by|until)(?: the)?(?: early| late)? \Z")
 # "over the last year" and "its last quarter" are stretches of time, with no place in the calendar.
 STRETCH_BEFORE = re.compile(r"\b(?:the|its|their|his|her) \Z")
 NICKNAME_BEFORE = re.compile(r"\b(?:black|cyber|good|super|usa|every|each|ruby) \Z")
+FRACTION_BEFORE = re.compile(r"(?:\d[.,/]|half[ -])\Z")
 COUNTED_AFTER = re.compile(
     r" ?%|[ -](?:percent|jobs|people|employees|workers|staff|shares|stores|units|points|tonnes|tons|barrels|miles|"
     r"feet|square|acres|megawatts|mw|customers|gmt|[ecp][sd]?t|hours|index|[mb]illion|crore|lakh)\b"

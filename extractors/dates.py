@@ -1,11 +1,15 @@
 """Dates in English prose, absolute or relative to the day of publication, each with its own precision."""
 
+import calendar
 import datetime
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..documents.partial_date import PartialDate
+from ..documents.sentences import split_sentences
 from ..documents.span import Span
 from . import date_words as words
 from .numbers import fold, read_figure
@@ -20,7 +24,7 @@ Match = re.Match[str]
 
 @dataclass(frozen=True, slots=True)
 class DateMention:
-    """`date` is None when the words do not settle it: relative words in a document with no publication date."""
+    """`date` is None for relative words with nothing to count from, and for a day such as February 30."""
 
     span: Span
     date: PartialDate | None
@@ -38,7 +42,7 @@ class _NoDate(Exception):
 
 
 class _Unsettled(Exception):
-    """The words are a date, and what they count from is unknown."""
+    """The words are a date, and do not tell which."""
 
 
 class _Reader:
@@ -54,6 +58,10 @@ class _Reader:
         if self.published is None:
             raise _Unsettled
         return self.published
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return split_sentences(self.text)
 
     def mentions(self) -> list[tuple[Span, PartialDate | None]]:
         done = 0
@@ -88,8 +96,10 @@ class _Reader:
     def month_day(self, match: Match) -> PartialDate:
         month = words.MONTHS[match["month"]]
         day = words.ORDINALS.get(match["day"]) or int(match["day"].rstrip("stndrh"))
-        PartialDate(2000, month, day)
-        if year := self.stated_year(match):
+        year = self.stated_year(match)
+        if day > calendar.monthrange(year or 2000, month)[1]:
+            raise _Unsettled
+        if year:
             return PartialDate(year, month, day)
         if match["month"] in ("may", "march", "mar") and self.text[match.start("month")].islower():
             raise _NoDate
@@ -100,7 +110,7 @@ class _Reader:
             # A writer who means the same weeks of another year says so.
             days = (month - self.today.month) * 30.4 + day - self.today.day
             days_ahead = days % 365
-            if not direction or min(days_ahead, 365 - days_ahead) < 45:
+            if not direction or min(days_ahead, 365 - days_ahead) < 60:
                 direction = 1 if days_ahead < 120 else -1
         return PartialDate(self.today.year + (behind if direction > 0 else -ahead), month, day)
 
@@ -121,7 +131,7 @@ class _Reader:
         return PartialDate(self.year_of(match, month, month), month)
 
     def is_name_or_verb(self, match: Match) -> bool:
-        """ "Theresa May", "Acme May Buy Bolt", "Jan Smith"."""
+        """As in "Theresa May", "Acme May Buy Bolt" and "Jan Smith"."""
         if match["step"]:
             return False
         after = self.text[match.end() : match.end() + 2]
@@ -143,7 +153,8 @@ class _Reader:
         elif self.direction(match) > 0 or (step == 0 and self.direction(match) == 0):
             days %= 7
         else:
-            days = -(-days % 7)
+            # Six days back is "last Tuesday". A bare "Tuesday" on a Monday comes from a time zone further east.
+            days = 1 - (1 - days) % 7
         return PartialDate.of(self.today + datetime.timedelta(days))
 
     def near_day(self, match: Match) -> PartialDate:
@@ -152,10 +163,10 @@ class _Reader:
         return self.shifted("day", words.DAYS_AWAY[match["word"]])
 
     def ago(self, match: Match) -> PartialDate:
-        figure = read_figure(self.folded, match.start())
-        if self.folded.endswith((".", ",", "/", "half "), 0, match.start()):
+        figure = read_figure(self.folded, match.start()) if match["count"] else None
+        if self.before(words.FRACTION_BEFORE, match.start()):
             raise _NoDate
-        count = int(figure.value) if figure else 2 if "couple" in match["count"] else 1
+        count = int(figure.value) if figure else 2 if "couple" in match[0] else 1
         return self.shifted(match["unit"], -count)
 
     def part_of_year(self, match: Match) -> PartialDate:
@@ -245,7 +256,12 @@ class _Reader:
             return year
         if step:
             return year - (last >= month) if step < 0 else year + (first <= month)
-        return year + (last < month) if self.direction(match) > 0 else year - (first > month)
+        direction = self.direction(match)
+        if 0 < (month - last) % 12 <= 2:
+            direction = -1  # "will report third-quarter results" means the quarter just ended.
+        elif not direction and (first - month) % 12 <= 2:
+            direction = 1
+        return year + (last < month) if direction > 0 else year - (first > month)
 
     def shifted(self, unit: str, count: int) -> PartialDate:
         if unit == "day":
@@ -263,12 +279,17 @@ class _Reader:
             return step
         if words.AHEAD_AFTER.match(self.folded, match.end()):
             return 1
-        cue = None
-        for found in words.TENSE.finditer(self.folded, max(match.start() - _REACH, 0), match.start()):
-            cue = found.lastgroup
-        if cue == "past":
+        start, end = match.span()
+        if self.before(words.EITHER_WAY_BEFORE, start):
+            return 0
+        sentence = self.sentences[bisect_right(self.sentences, start, key=lambda span: span.start) - 1]
+        cues = list(words.TENSE.finditer(self.folded, max(start - _REACH, sentence.start), start))
+        cue = cues[-1] if cues else words.TENSE.search(self.folded, end, min(end + _REACH, sentence.end))
+        if cue and cue.lastgroup == "future":
+            return 1
+        if cues:
             return -1
-        return int(cue == "future" or self.before(words.AHEAD_BEFORE, match.start()))
+        return 1 if self.before(words.AHEAD_BEFORE, start) else -1 if cue else 0
 
     def follows_name(self, start: int) -> bool:
         previous = self.text[max(start - 30, 0) : start].rpartition("\n")[2].split(" ")

@@ -1,8 +1,10 @@
 """Figures in digits or English words, with their scale: "1,20,000", "1.2bn", "two and a half million"."""
+# ruff: noqa: SIM905
 
 import re
 from collections.abc import Iterable
 from decimal import Context, Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 _UNITS = "one two three four five six seven eight nine".split()
@@ -14,9 +16,9 @@ COUNTS |= {word: 10 * tens for tens, word in enumerate(_TENS, 2)}
 _POWERS = {
     3: "thousand",
     5: "lakh lakhs lac lacs",
-    6: "million millions mln mn mm mil mio",
+    6: "million millions millon mln mn mm mil mio",
     7: "crore crores cr crs",
-    9: "billion billions bln bn bil",
+    9: "billion billions billon bln bn bil",
     12: "trillion trillions trln tln trn tn",
 }
 _SCALE_WORDS = {word: 10**power for power, words in _POWERS.items() for word in words.split()}
@@ -28,8 +30,12 @@ EXACT = Context(prec=80)
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for one of the words, the longest first."""
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
+    """A pattern for one of the words, the longest first. It branches letter by letter, so that a miss is quick."""
+    branches = [
+        re.escape(letter) + any_of(word[1:] for word in group) if letter else ""
+        for letter, group in groupby(sorted(set(words), reverse=True), key=lambda word: word[:1])
+    ]
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
 def fold(text: str) -> str:
@@ -41,22 +47,31 @@ def fold(text: str) -> str:
     return text.lower()
 
 
-_SCALE = rf"{any_of([*_SCALE_WORDS, 'hundred'])}\b"
+_SCALE = rf"{any_of([*_SCALE_WORDS, 'hundred'])}(?![a-z])"
 _DIGITS = re.compile(
     r"(?:(?P<grouped>\d{1,3}(?:(?:,\d{3}){1,6}|(?:,\d\d){1,7},\d{3}|(?:'\d{3}){1,6})(?:\.\d{1,12})?)"
     r"|(?P<continental>\d{1,3}(?:(?:\.\d{3}){2,6}|(?: \d{3}){0,4} 000|\.\d{3}(?=,\d\d\b))(?:,\d\d)?"
     rf"|\d{{1,3}},\d\d?(?= ?(?:{_SCALE}|€|eur)))"
     r"|(?P<plain>\d{1,18}(?:\.\d{1,12})?|\.\d{1,12}))(?!\d|[.,]\d)"
-    r"(?:[ -](?P<over>[1357])/(?P<under>[248])\b|[ -]and[ -]a[ -](?P<half>half))?"
-    # A letter apart from its digits may open a name: "$5 M&A fee", "$30 B shares".
-    rf"(?P<scales>(?: {{0,2}}|-){_SCALE}(?:[ -]{_SCALE}){{0,2}}|[kmbt]\b| [kmb]\b(?![&'-]|\.\w| shares?\b))?",
+    r"(?:[ -](?P<over>[1357])/(?P<under>[248])(?!\d)|[ -]and[ -]a[ -](?P<half>half))?"
+    # A letter apart from its digits may open a name: "$5 M&A fee", "$30 B shares". A loss is "($4.4) million".
+    rf"(?P<scales>(?:\)? {{0,2}}|-){_SCALE}(?:[ -]{_SCALE}){{0,2}}|\)?[kmbt]\b"
+    r"| [kmb]\b(?![&'-]|\.\w| shares?\b))?",
     re.ASCII,
 )
 SMALL_COUNT = rf"(?:{any_of(_TENS)}(?:[ -]{any_of(_UNITS)})?|{any_of(_UNITS + _TEENS)})\b"
 _WORD = re.compile(r"[ -]?([a-z]+)\b")
-_OPENER = any_of([*COUNTS, "half", "quarter"]) + r"\b|a[ -](?:hundred|thousand|[mb]illion|trillion|lakh|crore|quarter)"
-_SPELLED_START = re.compile(rf"""[ \n("“'$—-](?={_OPENER})""")
-_DIGITS_START = re.compile(r"[0-9][0-9.,]*")
+_AFTER_A = "hundred thousand million billion trillion lakh crore quarter dollar euro penny cent".split()
+# "sold for a dollar" and "a penny a share", but not "a dollar bond" or "94 yen a dollar".
+_ONE_COIN = re.compile(
+    r"(?:(?<![a-z] )|(?<=\b(?:by|at|of) )|(?<=\bfor )|(?<=\b(?:than|just|only|over) )|(?<=\b(?:about|above|under) ))"
+    r"a (?:dollar|euro|penny|cent)(?![\w-]| (?!(?:a|per|and|each|in|to|from|on)\b))"
+)
+_SPELLED_START = re.compile(
+    rf"""[ \n("“'$—-]{any_of([*COUNTS, "half", "quarter", "a"])}\b(?:(?<!a)|(?=[ -]{any_of(_AFTER_A)}))"""
+)
+# Percentages are the commonest figures that are no money.
+_DIGITS_START = re.compile(r"[0-9](?<![0-9].)(?<![0-9][.,].)[0-9.,]*+(?!%| percent)")
 _PART = re.compile(rf"(?:(a|one|three)[ -])?(half|quarters?)(?:[ -]of)?(?:[ -]an?)?(?=[ -](?:{_SCALE}|(?<=a )cent))")
 _AND_PART = re.compile(r"[ -]and[ -](a|one|three)[ -](half|quarters?)\b")
 _POINT = re.compile(rf" point((?: {any_of([*_UNITS, 'zero'])}\b){{1,6}})")
@@ -69,6 +84,9 @@ class Figure(NamedTuple):
     end: int
     value: Decimal
     scale: int
+
+    def scaled(self, scale: int) -> "Figure":
+        return self if scale == 1 else self._replace(value=times(self.value, scale), scale=self.scale * scale)
 
 
 def figure_starts(folded: str) -> list[int]:
@@ -89,12 +107,20 @@ def read_figure(folded: str, start: int) -> Figure | None:
         value = EXACT.add(value, _FRACTIONS[half] if half else EXACT.divide(int(over), int(under)))
     scale = 1
     if scales:
-        for word in scales.replace("-", " ").split():
+        for word in scales.lstrip(")").replace("-", " ").split():
             # "lakh crore" and "thousand million" multiply; "$5 million million" is a slip.
             if _SCALES[word] > scale:
                 scale *= _SCALES[word]
         value = times(value, scale)
     return Figure(start, match.end(), value, scale)
+
+
+def read_scale(folded: str, figure: Figure, at: int) -> Figure:
+    """Takes in a scale that stands apart from its figure, as in "75 USD million"."""
+    word = _WORD.match(folded, at)
+    if figure.scale > 1 or word is None or word[1] not in _SCALE_WORDS:
+        return figure._replace(end=at)
+    return figure.scaled(_SCALE_WORDS[word[1]])._replace(end=word.end())
 
 
 def times(value: Decimal, factor: int | Decimal) -> Decimal:
@@ -116,6 +142,8 @@ def _read_words(folded: str, start: int) -> Figure | None:
         word = match[1]
         if terms and room < 100 and (part := _AND_PART.match(folded, at)):
             terms[-1], room, match = EXACT.add(terms[-1], _fraction(part)), 0, part
+        elif scale > 1 and at == end and (part := _AND_PART.match(folded, at)):
+            terms[-1], room, match = EXACT.add(terms[-1], times(_fraction(part), scale)), 0, part
         elif terms and room < 100 and (point := _POINT.match(folded, at)):
             decimals = "".join(str(COUNTS.get(digit, 0)) for digit in point[1].split())
             terms[-1], room, match = EXACT.add(terms[-1], Decimal(f"0.{decimals}")), 0, point
@@ -133,7 +161,7 @@ def _read_words(folded: str, start: int) -> Figure | None:
         else:
             break
         at = end = match.end()
-    if not terms or (end == start + 1):
+    if not terms or (end == start + 1 and not _ONE_COIN.match(folded, start)):
         return None
     total = Decimal(0)
     for term in terms:

@@ -5,15 +5,21 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from . import amount_words as words
-from .currencies import HAS_CENTS, SIGNS, SUBUNITS, WEAK_NAMES, WEAK_SIGNS, unit_of
-from .numbers import EXACT, Figure, any_of, read_figure, times
+from .currencies import DOLLARS, HAS_CENTS, SCALED_SIGNS, SIGNS, SUBUNITS, WEAK_NAMES, WEAK_SIGNS, unit_of
+from .numbers import EXACT, Figure, any_of, read_figure, read_scale, times
 
 _SIGN = re.compile(rf"{any_of(SIGNS)} ?")
 # Read backwards from the figure, so that the longest sign wins at the cost of one match.
 _SIGN_REVERSED = re.compile(rf" ?({any_of(sign[::-1] for sign in SIGNS)})(?:(?<![A-Za-z])|(?![A-Za-z0-9]|\.[A-Z]))")
-_SIGN_AFTER = re.compile(r"[ -]?(\(?)([A-Z]{3}\b|[A-Z]{0,2}[$€£¥₹₽]|kr\b)(\)?)(?!\$| ?\.?\d)")
+_CLOSING_SIGNS = [sign for sign in SIGNS if sign.isupper() or not sign.endswith(".")]
+# A sign between two figures belongs to the second, unless that is the first one's cents.
+_SIGN_AFTER = re.compile(rf"[ -]?(\(?)({any_of(_CLOSING_SIGNS)})(\)?)(?![\w$]| \.?\d(?!\d? {any_of(SUBUNITS)}\b))")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_VIDEO = ("480p", "720p", "1080p", "1440p", "2160p")
+# "shares in the low $20s"
+_DECADE = re.compile(r"0'?s\b")
+_NOT_SUBUNITS = ("480p", "720p", "1080p", "1440p", "2160p", "501c")
+# A sign and a name that say the same.
+_RESTATED = {("GBP", "pounds"), ("INR", "rupees"), ("USD", "dollars"), ("rupee", "INR")}
 
 
 class Sum(NamedTuple):
@@ -47,16 +53,17 @@ def read_sum(text: str, folded: str, start: int, floor: int) -> Sum | None:
     large = figure.scale > 1 or "," in folded[start : figure.end]
     sign = _SIGN_REVERSED.match(text[max(start - 9, floor) : start][::-1].replace("\xa0", " "))
     if sign and _is_sign(sign[1][::-1], sign[0][0] == " ", figure, folded, large):
-        return _signed(text, folded, figure, start - sign.end(), SIGNS[sign[1][::-1]])
+        return _with_cents(text, folded, _signed(text, folded, figure, start - sign.end(), sign[1][::-1]))
     if text[start - 1 : start].isalnum():
         return None
     year = _YEAR.fullmatch(folded, start, figure.end) is not None
-    return _named(text, folded, figure, large, year) or Sum(*figure, could_be_year=year)
+    named = _named(text, folded, figure, large, year)
+    return _with_cents(text, folded, named) if named else Sum(*figure, could_be_year=year)
 
 
 def _is_sign(sign: str, spaced: bool, figure: Figure, folded: str, large: bool) -> bool:
     if not sign[-1].isalpha() and sign[-1] not in "./":
-        return True
+        return not _DECADE.match(folded, figure.end - 1)
     if not folded[figure.start].isdigit() or folded[figure.end : figure.end + 1].isalpha():
         return False
     if len(sign) == 1:
@@ -64,36 +71,39 @@ def _is_sign(sign: str, spaced: bool, figure: Figure, folded: str, large: bool) 
     return large or sign not in WEAK_SIGNS
 
 
-def _signed(text: str, folded: str, figure: Figure, start: int, unit: str) -> Sum:
+def _signed(text: str, folded: str, figure: Figure, start: int, sign: str) -> Sum:
     """A currency may be said twice: "$5 million Canadian dollars", "€5 million euros"."""
-    end = figure.end
+    end, unit = figure.end, SIGNS[sign]
     again = _named(text, folded, figure, large=True, year=False)
     if again and again.unit and not again.in_cents:
-        dollars = again.unit in HAS_CENTS - {"EUR", "ZAR"}
         singular = folded.endswith(("dollar", "euro"), 0, again.end)
-        if unit == "dollar" and dollars and not singular:
+        if unit == "dollar" and again.unit in DOLLARS and not singular:
             end, unit = again.end, again.unit
         elif again.unit.removesuffix("s") == unit.removesuffix("s") or (unit, again.unit) in _RESTATED:
             end = again.end
+        elif sign in WEAK_SIGNS:
+            return again
+    figure = _with_scale_of(sign, figure)
     return Sum(start, end, figure.value, figure.scale, unit, signed=True)
-
-
-_RESTATED = {("GBP", "pounds"), ("INR", "rupees"), ("USD", "dollars"), ("rupee", "INR")}
 
 
 def _named(text: str, folded: str, figure: Figure, large: bool, year: bool) -> Sum | None:
     start, end, value, scale = figure
     match = words.CURRENCY_NAME.match(folded, end)
     if match is None or match.end() == end:
-        return None if year else _sign_after(text, figure, large)
+        return None if year else _sign_after(text, folded, figure, large)
     nation, name, subunit_nation, subunit = match.groups()
     unit = name and unit_of(name, nation)
-    if subunit and not large and (not name or unit in HAS_CENTS):
-        if subunit in ("p", "sen") and not _is_short_subunit(text, figure, match.end()):
+    if subunit and scale == 1 and (not name or unit in HAS_CENTS):
+        if subunit in ("p", "c", "sen", "sens") and not _is_short_subunit(text, figure, match.end()):
             return None
         unit = unit or (unit_of("dollar", subunit_nation) if subunit_nation else SUBUNITS[subunit])
         cents = times(value, Decimal("0.01"))
-        return Sum(start, match.end(), cents, scale, unit, in_cents=True) if unit and not year else None
+        return (
+            Sum(start, match.end(), cents, scale, unit, in_cents=True)
+            if unit and not (year and subunit in ("c", "cent", "penny"))
+            else None
+        )
     if not unit:
         return None
     end = match.end("name") if subunit else match.end()
@@ -106,33 +116,42 @@ def _named(text: str, folded: str, figure: Figure, large: bool, year: bool) -> S
         priced = "." in folded[start : figure.end] or words.PER_UNIT.match(folded, end)
         if (name in WEAK_NAMES and not priced) or (year and singular):
             return None
+        if year and folded.endswith((" in ", " constant "), 0, start):
+            return None  # "in 2017 dollars"
     if name in ("mark", "marks", "real") and not nation and folded[figure.end] != "-" and (singular or scale == 1):
         return None
-    return _with_cents(folded, Sum(start, end, value, scale, unit))
+    return Sum(start, end, value, scale, unit)
 
 
 def _is_short_subunit(text: str, figure: Figure, end: int) -> bool:
     """Tells "45p" from "1080p", "5 p.m." and "10 Sen. Smith"."""
     written = text[figure.start : end]
-    return written.islower() and written not in _VIDEO and not text.startswith((".m", "/e", "&"), end)
+    if " " in written and written[-1] == "c":
+        return False
+    return written.islower() and written not in _NOT_SUBUNITS and not text.startswith((".m", "/e", "&", "("), end)
 
 
-def _sign_after(text: str, figure: Figure, large: bool) -> Sum | None:
+def _sign_after(text: str, folded: str, figure: Figure, large: bool) -> Sum | None:
     match = _SIGN_AFTER.match(text, figure.end)
-    if match is None or match[2] not in SIGNS or (match[2] in WEAK_SIGNS and not large):
+    if match is None or (match[2] in WEAK_SIGNS and not (large and len(match[2]) == 3)):
         return None
     if match[1] and not (match[3] and large):
         return None
-    return Sum(figure.start, match.end() if match[1] else match.end(2), figure.value, figure.scale, SIGNS[match[2]])
+    figure = read_scale(folded, _with_scale_of(match[2], figure), match.end() if match[1] else match.end(2))
+    return Sum(*figure, SIGNS[match[2]])
 
 
-def _with_cents(folded: str, whole: Sum) -> Sum:
-    """ "five dollars and thirty cents" is one sum."""
-    joint = words.SUBUNIT_JOINT.match(folded, whole.end) if whole.scale == 1 else None
+def _with_scale_of(sign: str, figure: Figure) -> Figure:
+    return figure.scaled(SCALED_SIGNS[sign][1]) if sign in SCALED_SIGNS and figure.scale == 1 else figure
+
+
+def _with_cents(text: str, folded: str, whole: Sum) -> Sum:
+    """Reads "five dollars and thirty cents" as one sum, and "$5 and 30 cents" too."""
+    if whole.scale > 1 or whole.in_cents or whole.value != int(whole.value):
+        return whole
+    joint = words.SUBUNIT_JOINT.match(folded, whole.end)
     figure = joint and read_figure(folded, joint.end())
-    name = figure and words.CURRENCY_NAME.match(folded, figure.end)
-    if not figure or not name or name["name"] or not name["subunit"] or figure.value >= 100:
+    cents = figure and _named(text, folded, figure, large=False, year=False)
+    if not cents or not cents.in_cents or cents.value >= 1:
         return whole
-    if whole.value != int(whole.value):
-        return whole
-    return whole._replace(end=name.end(), value=EXACT.add(whole.value, times(figure.value, Decimal("0.01"))))
+    return whole._replace(end=cents.end, value=EXACT.add(whole.value, cents.value))
