@@ -33,7 +33,9 @@ _TITLED_CALL = re.compile(
     rf"(?:(?i:(?:edited\s+)?transcript\s+of|transcript:)\s+)?(?:{_PERIOD}\s+)*(?!{_PERIOD}|{_EVENT})"
     rf"(.{{2,80}}?)(?:['’]s)?[\s,:|–—-]*(?:\(|\bCEO\b|\b{_PERIOD}|\b{_EVENT})"
 )
-_WELCOME = re.compile(rf"(?i:welcome)(?:,?\s+\w+,?){{0,2}}?\s+to\s+(?:the\s+)?(.{{2,60}}?)(?:['’]s?)?,?\s+(?:{_PERIOD}|{_EVENT})")
+_WELCOME = re.compile(
+    rf"(?i:welcome)(?:,?\s+\w+,?){{0,2}}?\s+to\s+(?:the\s+)?(.{{2,60}}?)(?:['’]s?)?,?\s+(?:{_PERIOD}|{_EVENT})"
+)
 
 _YEAR_END = re.compile(
     r"(?:[Yy]ear|[Ww]eeks|[Pp]eriod|YEAR)\s+(?i:ended|to)\s+(?:\d{1,2}\w{0,2}\s+)?([A-Z][A-Za-z]+)\s+(?:\d{1,2},?\s+)?"
