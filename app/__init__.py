@@ -1,1 +1,17 @@
-"""The command line, settings, the ingest pipeline and the Python API."""
+"""The command line, the ingest pipeline and the Python API: `extract`, `summarize` and `open_store`."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import Graph, extract, open_store, summarize
+
+__all__ = ["Graph", "extract", "open_store", "summarize"]
+
+
+def __getattr__(name: str) -> Any:
+    """Imported on first use, so that `dealgraph --help` loads none of it."""
+    if name not in __all__:
+        raise AttributeError(name)
+    from . import api
+
+    return getattr(api, name)

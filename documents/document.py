@@ -1,6 +1,7 @@
 """One text to be read, with what its source says about it."""
 
 import hashlib
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -41,3 +42,7 @@ class Document:
         if self.url:
             return f"url {self.url}"
         return f"id {self.id_scope}\n{self.id}" if self.id_scope else f"text {self.key}"
+
+    def page_at(self, offset: int) -> int | None:
+        """Counted from 1; None for a format without pages."""
+        return max(bisect_right(self.page_starts, offset), 1) if self.page_starts else None

@@ -1,5 +1,4 @@
 """The English words around a sum of money. The patterns read folded text; those named BEFORE end at the sum."""
-# ruff: noqa: SIM905
 
 import re
 

@@ -187,3 +187,14 @@ class _Reader:
 
 def _near(one: Decimal, other: Decimal, factor: int) -> bool:
     return max(one, other) <= times(min(one, other), factor)
+
+
+def dollars_in(text: str) -> Decimal:
+    """A sum as a user types it into a filter: "2500000", "1e9", "1.5bn" or "$30 million"."""
+    typed = text.strip().removeprefix("$")
+    if re.fullmatch(r"\d{1,30}(?:\.\d{1,30})?(?:[eE]\+?\d{1,2})?", typed):
+        return Decimal(typed)
+    found = find_amounts(f"${typed}")
+    if len(found) != 1 or found[0].span != (0, len(typed) + 1) or found[0].money.maximum:
+        raise ValueError(f"{text!r} is not a sum in dollars, such as 2500000 or 1.5bn")
+    return found[0].money.value

@@ -14,7 +14,9 @@ from .predicates import PredicateMention, find_predicates
 # Smaller sums are nearly always the price of a share or a product.
 SMALLEST_AMOUNT = 1000
 
-_BACKERS = re.compile(r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)")
+_BACKERS = re.compile(
+    r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)"
+)
 _FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
 
 

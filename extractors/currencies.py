@@ -1,5 +1,4 @@
 """The signs and English names of currencies, and which one a document means by "crowns" or "$"."""
-# ruff: noqa: SIM905
 
 import re
 from functools import cached_property

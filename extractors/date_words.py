@@ -1,5 +1,4 @@
 """The English words of dates. The patterns read folded text; those named BEFORE end at the date."""
-# ruff: noqa: SIM905
 
 import re
 

@@ -23,6 +23,7 @@ LEGAL_FORMS = {form: family for family, forms in _FAMILIES.items() for form in f
 _TRAILING = frozenset({"group", "holding", "holdings", "and", "the"})
 CONNECTORS = frozenset({"of", "and", "the", "for", "de", "del", "da", "do", "du", "di", "des", "la", "van", "von"})
 _WORD = re.compile(r"[^\W_]+")
+_DOT_COM = re.compile(r"\.com\b")
 _CAPITALS = re.compile(r"[A-Z][a-z]*|[a-z]+|\d+")
 
 
@@ -33,14 +34,20 @@ class NameParts(NamedTuple):
     @property
     def core(self) -> str:
         """Equal for spellings that differ in case, accents, spacing, punctuation or legal form."""
-        return "".join(word for word in self.words if word != "and")
+        return "".join(word for word in self.words if word != "and") or "and"
 
 
-@lru_cache(maxsize=65536)
+def name_words(name: str) -> list[str]:
+    """In lower case, without accents or punctuation; never empty."""
+    if not name.isascii():
+        name = "".join(sign for sign in unicodedata.normalize("NFKD", name) if not unicodedata.combining(sign))
+    plain = _DOT_COM.sub(" com", name.casefold()).replace("a/s", "as").replace("&", " and ")
+    return _WORD.findall(plain.replace(".", "").replace("'", "").replace("’", "")) or [name.encode().hex()]
+
+
+@lru_cache(maxsize=1 << 17)
 def parse_name(name: str) -> NameParts:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    plain = plain.casefold().replace(".com", " com").replace("a/s", "as").replace("&", " and ")
-    words = _WORD.findall(re.sub(r"[.'’]", "", plain)) or [name.casefold()]
+    words = name_words(name)
     if len(words) > 1 and words[0] == "the":
         del words[0]
     family = None

@@ -1,5 +1,4 @@
 """Figures in digits or English words, with their scale: "1,20,000", "1.2bn", "two and a half million"."""
-# ruff: noqa: SIM905
 
 import re
 from collections.abc import Iterable

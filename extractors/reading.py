@@ -44,7 +44,9 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
     stated = {i: piece.value.date for i, piece in enumerate(passage.pieces) if isinstance(piece.value, DateMention)}
     published = outline.document.published
     options = [PartialDate.of(published) if published else None, None, *stated.values()]
-    chances = _softmax(np.append(row[[encoder.DATE_OF_PUBLICATION, encoder.NO_DATE]], scores[list(stated), encoder.DATE]))
+    chances = _softmax(
+        np.append(row[[encoder.DATE_OF_PUBLICATION, encoder.NO_DATE]], scores[list(stated), encoder.DATE])
+    )
     dates: dict[PartialDate | None, float] = {}
     for date, chance in zip(options, chances.tolist(), strict=True):
         dates[date] = dates.get(date, 0) + chance

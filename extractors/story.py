@@ -143,4 +143,6 @@ def _same_deal(story: Story, other: Story) -> bool:
         return not ratios and len(shared) >= 2  # one sum in two currencies
     stakes = {s.readings[0].stake_percent for s in (story, other)} - {None}
     one_is_done = (story.status == Status.COMPLETED) != (other.status == Status.COMPLETED)
-    return len(stakes) < 2 and not (one_is_done and ratios and closeness < 0.5) and (len(shared) >= 2 or closeness > 0.5)
+    return (
+        len(stakes) < 2 and not (one_is_done and ratios and closeness < 0.5) and (len(shared) >= 2 or closeness > 0.5)
+    )

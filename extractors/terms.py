@@ -16,7 +16,9 @@ _DEBT_BEFORE = re.compile(
 )
 _MIXED = re.compile(r"(?i)\b(?:cash[ -]and[ -](?:\w+ )?(?:stock|shares?|equity)|(?:stock|shares?)[ -]and[ -]cash)\b")
 _STOCK = re.compile(r"(?i)\ball[ -](?:stock|share)\b|\b(?:stock|share)[ -](?:swap|deal|for-stock)\b|\bin stock\b")
-_CASH = re.compile(r"(?i)\ball[ -]cash\b|\bin cash\b(?! (?:and|plus))|\bcash (?:deal|offer|bid|transaction|consideration)")
+_CASH = re.compile(
+    r"(?i)\ball[ -]cash\b|\bin cash\b(?! (?:and|plus))|\bcash (?:deal|offer|bid|transaction|consideration)"
+)
 _PART = re.compile(r"(?i)\bin cash,? (?:and|plus) [^;]{0,60}?\b(?:stock|shares?)\b")
 _ROUND = re.compile(r"(?i:\b(?P<early>pre-?seed|seed|angel)\b(?= ?(?:round|fund|financ|invest|capital|led|from|[,.]|$)))"
                     r"|\b(?P<pre>[Pp]re-)?(?i:series)[ -](?P<letter>[A-K])\b(?! (?i:preferred|convertible|shares))")  # fmt: skip

@@ -1,6 +1,6 @@
 """Trains the transaction model: from a pretrained encoder on the project's labels, or onward on a user's.
 
-    python -m dealgraph.training.deals DATA_FOLDER MODEL_FOLDER
+python -m dealgraph.training.deals DATA_FOLDER MODEL_FOLDER
 """
 
 import shutil
@@ -24,7 +24,9 @@ from .onnx_encoder import load_encoder, save_encoder
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
-def train(documents: list[Labelled], output: Path, schedule: Schedule, base: str = BASE, most: int | None = None) -> None:
+def train(
+    documents: list[Labelled], output: Path, schedule: Schedule, base: str = BASE, most: int | None = None
+) -> None:
     """`most` limits the encoder's documents, to plot accuracy against data."""
     folder = ModelFolder(output)
     output.mkdir(parents=True, exist_ok=True)

@@ -159,7 +159,9 @@ def _as_written(amount: AmountMention) -> tuple[object, ...]:
 
 def _mark_dates(example: Example, passage: Passage, answer: PartialDate | None, labelled: Labelled) -> None:
     published = labelled.document.published
-    options = {index: piece.value.date for index, piece in enumerate(passage.pieces) if isinstance(piece.value, DateMention)}
+    options = {
+        index: piece.value.date for index, piece in enumerate(passage.pieces) if isinstance(piece.value, DateMention)
+    }
     options[-2] = PartialDate.of(published) if published else None
     right = [index for index, date in options.items() if date == answer] if answer else [-1]
     if not right:

@@ -65,7 +65,9 @@ def fit(network: Network, examples: list[Example], schedule: Schedule, after_epo
             losses.append(loss.item())
             if len(losses) % 100 == 0 or len(losses) == steps:
                 minutes = (time.monotonic() - started) / 60
-                print(f"step {len(losses)}/{steps}, loss {np.mean(losses[-100:]):.3f}, {minutes:.1f} min", file=sys.stderr)
+                print(
+                    f"step {len(losses)}/{steps}, loss {np.mean(losses[-100:]):.3f}, {minutes:.1f} min", file=sys.stderr
+                )
         after_epoch()
 
 

@@ -34,6 +34,8 @@ def train_gate(documents: list[Labelled], path: Path) -> Gate:
     model.fit(matrix, answers)
     threshold = np.quantile(unseen[answers], 1 - KEPT_SHARE_OF_DEALS) - np.sum(model.intercept_)
     weights = zip(vectorizer.get_feature_names_out(), model.coef_[0].tolist(), strict=True)
-    gate = Gate({str(cue): round(weight, 3) for cue, weight in weights if abs(weight) >= 0.01}, round(float(threshold), 3))
+    gate = Gate(
+        {str(cue): round(weight, 3) for cue, weight in weights if abs(weight) >= 0.01}, round(float(threshold), 3)
+    )
     path.write_text(json.dumps(asdict(gate), separators=(",", ":")), encoding="utf-8")
     return gate

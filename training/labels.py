@@ -85,9 +85,7 @@ def own_labels(data: Path) -> Iterator[Labelled]:
 def _own_event(event: dict[str, Any], text: str) -> Event:
     return Event(
         Kind(event["kind"]),
-        tuple(
-            (role, tuple(text[start:end] for start, end in names)) for role in Role for names in event[f"{role}s"]
-        ),
+        tuple((role, tuple(text[start:end] for start, end in names)) for role in Role for names in event[f"{role}s"]),
         tuple(map(Span._make, event["amounts"])),
         tuple(map(Span._make, event["superseded"])),
         Status(event["status"]),

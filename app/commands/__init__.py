@@ -1,0 +1,1 @@
+"""The commands, in groups. Each imports what it needs when it runs."""

@@ -1,0 +1,102 @@
+"""Results to standard output; progress and messages to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..ingest import Run
+
+_QUIET_SECONDS = 30
+DEAL_TABLE = ("kind", "payers", "payees", "targets", "amount", "currency", "date", "status", "confidence")
+
+
+def say(message: object) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def chosen_format(output_format: str | None) -> str:
+    return output_format or ("table" if sys.stdout.isatty() else "jsonl")
+
+
+def print_rows(
+    rows: Iterable[Mapping[str, Any]], columns: Sequence[str], output_format: str | None, brief: Sequence[str] = ()
+) -> None:
+    """A table shows the `brief` columns, if there are any."""
+    from ...documents.rows import csv_lines
+
+    output_format = chosen_format(output_format)
+    if output_format == "table":
+        _print_table(list(rows), brief or columns)
+    else:
+        lines = (
+            csv_lines(columns, rows)
+            if output_format == "csv"
+            else (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        )
+        sys.stdout.buffer.writelines(line.encode(errors="replace") for line in lines)
+    sys.stdout.flush()
+
+
+def printable(text: str) -> str:
+    """Documents' text may not steer the terminal."""
+    return text if text.isprintable() else "".join(sign if sign.isprintable() else " " for sign in text)
+
+
+def _print_table(rows: list[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from ...documents.rows import cell
+
+    if not rows:
+        say("No results.")
+        return
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
+    for column in columns:
+        is_number = any(type(row[column]) in (int, float) for row in rows)
+        is_short = all(len(cell(row[column])) <= 13 for row in rows)
+        table.add_column(
+            column, justify="right" if is_number else "left", overflow="fold", no_wrap=is_number or is_short
+        )
+    for row in rows:
+        values = (row[column] for column in columns)
+        table.add_row(*(Text(f"{v:,}" if type(v) in (int, float) and v > 9999 else printable(cell(v))) for v in values))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+@contextmanager
+def watched_run(workers: int | None) -> Iterator["Run"]:
+    """A run that shows a progress bar on a terminal, and elsewhere a line every half minute."""
+    from ..ingest import Run
+
+    started, count = time.monotonic(), 0
+    said = started
+
+    def advance() -> str:
+        nonlocal count
+        count += 1
+        return f"{count:,} documents, {count / (time.monotonic() - started):,.0f} a second"
+
+    def log() -> None:
+        nonlocal said
+        progress = advance()
+        if time.monotonic() - said > _QUIET_SECONDS:
+            said = time.monotonic()
+            say(progress)
+
+    if not sys.stderr.isatty():
+        yield Run(workers, log, say)
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = BarColumn(), "{task.description}", TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("reading", total=None)
+        yield Run(workers, lambda: bar.update(task, description=advance()), say)

@@ -1,0 +1,122 @@
+"""The pipeline from files to a published store."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ..documents.document import Document
+from ..documents.language import language_of
+from ..documents.readers import Failure
+from ..kg.listing import DealFilter, count_deals
+from ..kg.records import Findings, Stage
+from ..kg.shelf import Arrival
+from ..kg.writer import Writer
+from .analysis import Analyst
+from .workers import Job, analyse_all
+
+# A crash loses the work since the last publication, and readers see a long run's progress this often.
+_PUBLISH_SECONDS = 10
+_WORK_PER_PUBLISHING = 25
+
+
+@dataclass(slots=True)
+class Tally:
+    """What a run did. `deals` counts those in the whole store afterwards."""
+
+    new: int = 0
+    replaced: int = 0
+    redone: int = 0
+    unchanged: int = 0
+    other_languages: Counter[str] = field(default_factory=Counter[str])
+    failures: list[Failure] = field(default_factory=list[Failure])
+    deals: int = 0
+
+    @property
+    def documents(self) -> int:
+        return self.new + self.replaced + self.redone + self.unchanged
+
+    def __str__(self) -> str:
+        counts = {"new": self.new, "replaced": self.replaced, "redone": self.redone, "unchanged": self.unchanged}
+        detail = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
+        parts = [counted(self.documents, "document") + (f" ({detail})" if detail else "")]
+        if self.other_languages:
+            parts.append(f"{self.other_languages.total():,} skipped as not English ({', '.join(self.other_languages)})")
+        return "; ".join(
+            [*parts, counted(len(self.failures), "failure"), f"{counted(self.deals, 'deal')} in the store"]
+        )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@dataclass(slots=True)
+class Run:
+    """One pass over some input. `on_document` and `on_failure` are called as it goes."""
+
+    workers: int | None = None
+    on_document: Callable[[], None] = lambda: None
+    on_failure: Callable[[Failure], None] = lambda _: None
+    tally: Tally = field(default_factory=Tally)
+
+    def english(self, read: Iterable[Document | Failure]) -> Iterator[Document]:
+        for document in read:
+            if isinstance(document, Failure):
+                self._fail(document)
+            elif (language := language_of(document.text)) not in (None, "en"):
+                self.tally.other_languages[language] += 1
+            else:
+                yield document
+
+    def analysed(self, analyst: Analyst, jobs: Iterable[Job]) -> Iterator[tuple[Document, Findings]]:
+        for document, findings in analyse_all(analyst, jobs, self.workers):
+            if isinstance(findings, Failure):
+                self._fail(findings)
+            else:
+                yield document, findings
+            self.on_document()
+
+    def ingest(self, writer: Writer, read: Iterable[Document | Failure], stages: set[Stage]) -> Tally:
+        analyst, shelf, tally = Analyst.of(writer.settings), writer.shelf, self.tally
+        jobs = ((one, shelf.missing_stages(one, analyst.versions(stages, one.kind))) for one in self.english(read))
+        for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
+            was_done = not shelf.missing_stages(document, findings.versions)
+            arrival = shelf.put(document, findings)
+            tally.new += arrival == Arrival.NEW
+            tally.replaced += arrival == Arrival.CHANGED
+            tally.redone += arrival == Arrival.KNOWN and not was_done
+            tally.unchanged += arrival == Arrival.KNOWN and was_done
+        shelf.retire_replaced()
+        self._redo(writer, only_redated=True)
+        return tally
+
+    def reextract(self, writer: Writer) -> Tally:
+        self.tally.redone = self._redo(writer, only_redated=False)
+        self.tally.unchanged = writer.catalog.value("SELECT count(*) FROM documents") - self.tally.redone
+        return self.tally
+
+    def _redo(self, writer: Writer, only_redated: bool) -> int:
+        analyst, count = Analyst.of(writer.settings), 0
+        jobs = writer.shelf.outdated(lambda kind: analyst.versions(set(Stage), kind), only_redated)
+        for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
+            writer.shelf.update(document, findings)
+            count += 1
+        writer.publish()
+        self.tally.deals = count_deals(writer.catalog, DealFilter())
+        return count
+
+    def _fail(self, failure: Failure) -> None:
+        self.tally.failures.append(failure)
+        self.on_failure(failure)
+
+
+def _publishing(writer: Writer, results: Iterable[tuple[Document, Findings]]) -> Iterator[tuple[Document, Findings]]:
+    """Publishes between documents now and then, and less often as publishing grows dearer."""
+    due = time.monotonic() + _PUBLISH_SECONDS
+    for result in results:
+        yield result
+        if (started := time.monotonic()) >= due:
+            writer.publish()
+            ended = time.monotonic()
+            due = ended + max(_PUBLISH_SECONDS, _WORK_PER_PUBLISHING * (ended - started))

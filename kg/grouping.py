@@ -1,0 +1,178 @@
+"""Which stories, from any documents, tell of one deal: by kind, parties in their roles, amount and time."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import combinations
+
+from ..documents.claim import Kind, Role, Status
+from ..documents.partial_date import PartialDate
+from .rates import in_dollars
+from .records import Testimony
+
+# Two figures this close are one price, rounded or at another day's exchange rate.
+SAME_PRICE = 0.9
+_PART = re.compile(r"(?i)\bstakes?\b|\bpercent (?:of|interest|holding)\b")
+_REST = re.compile(r"(?i)\b(?:remaining|rest of|(?:does|did) not (?:already )?own|n't (?:already )?own)\b")
+
+
+def links_of(testimony: Testimony) -> set[str]:
+    """Two stories can be one deal only if they share a link: a pair of parties, or one party with one figure."""
+    pairs = combinations(sorted(testimony.parties, key=lambda party: party.entity), 2)
+    links = {f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role}
+    for money in filter(None, (testimony.claim.amount, testimony.claim.conversion)):
+        links.update(f"{party.entity} {money.currency} {money.value:.1e}" for party in testimony.parties)
+    return links
+
+
+def figures(testimony: Testimony) -> dict[str | None, float]:
+    """A claim's amount in each currency that it can be compared in."""
+    claim = testimony.claim
+    found = {money.currency: float(money.value) for money in (claim.conversion, claim.amount) if money}
+    if found and "USD" not in found:
+        when = PartialDate.of(testimony.published) if testimony.published else claim.date
+        if dollars := in_dollars(claim.amount, when):
+            found["USD"] = float(dollars.value)
+    return found
+
+
+def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> float | None:
+    """The smaller over the larger, in the currency where they are nearest; None if they do not compare."""
+    pairs = ((one[currency], other[currency]) for currency in one.keys() & other.keys())
+    return max((min(pair) / max(pair) for pair in pairs), default=None)
+
+
+@dataclass(slots=True)
+class _Story:
+    """One document's claims about one deal."""
+
+    claims: list[Testimony]
+    prices: list[dict[str | None, float]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.prices = [price for price in map(figures, self.claims) if price]
+
+    @property
+    def lead(self) -> Testimony:
+        return self.claims[0]
+
+    @property
+    def is_part(self) -> bool:
+        """Buys a stake, as opposed to the whole or the rest."""
+        stake, sentence = self.lead.claim.terms.stake_percent, self.lead.sentence
+        return (stake < 50 if stake else bool(_PART.search(sentence))) and not _REST.search(sentence)
+
+    def strength(self) -> tuple[object, ...]:
+        """Full, priced, fresh stories go first, and the others join them."""
+        lead = self.lead
+        sides = bool(lead.holding(Role.PAYER)) + bool(lead.holding(Role.PAYEE, Role.TARGET))
+        return -sides, lead.claim.confidence < 0.6, not self.prices, not lead.is_fresh, lead.order
+
+
+class _Group:
+    def __init__(self) -> None:
+        self.stories: list[_Story] = []
+        self.kinds = Counter[Kind]()
+        self.roles = {role: Counter[str]() for role in Role}
+        self.prices: dict[tuple[object, ...], dict[str | None, float]] = {}
+        self.periods: set[PartialDate] = set()
+        self.rounds: set[str] = set()
+        self.parts = 0
+        self.is_open = False
+
+    def add(self, story: _Story) -> None:
+        claim = story.lead.claim
+        self.stories.append(story)
+        self.kinds[claim.kind] += 1
+        for party in story.lead.parties:
+            self.roles[party.role][party.entity] += 1
+        self.prices |= {tuple(price.items()): price for price in story.prices}
+        self.periods.update([claim.date] if claim.date else [])
+        self.rounds.update([claim.terms.round] if claim.terms.round else [])
+        self.parts += story.is_part
+        self.is_open |= claim.status == Status.PROPOSED
+
+    def holding(self, *roles: Role) -> set[str]:
+        """Leaves out a party that only a stray report names."""
+        least = max((count for role in roles for count in self.roles[role].values()), default=0) / 4
+        return {entity for role in roles for entity, count in self.roles[role].items() if count >= least}
+
+    def days_from(self, when: PartialDate | None) -> int | None:
+        if when is None or not self.periods:
+            return None
+        return min(_days(when.earliest, when.latest, other.earliest, other.latest) for other in self.periods)
+
+
+def _days(start: date, end: date, other_start: date, other_end: date) -> int:
+    return max((start - other_end).days, (other_start - end).days, 0)
+
+
+def group(block: list[list[Testimony]]) -> Iterator[list[Testimony]]:
+    """The claims of each deal in a block. Stories are taken in an order of their own, so the input's does not matter."""
+    groups: list[_Group] = []
+    linked: defaultdict[str, set[int]] = defaultdict(set)
+    for story in sorted(map(_Story, block), key=_Story.strength):
+        links = {link for claim in story.claims for link in links_of(claim)}
+        fits = {n: _fit(story, groups[n]) for n in sorted({n for link in links for n in linked[link]})}
+        best = max(fits, key=lambda n: (fits[n] > 0, round(fits[n], 1), len(groups[n].stories)), default=None)
+        if best is None or fits[best] == 0:
+            best = len(groups)
+            groups.append(_Group())
+        groups[best].add(story)
+        for link in links:
+            linked[link].add(best)
+    return ([claim for story in one.stories for claim in story.claims] for one in groups)
+
+
+def _fit(story: _Story, known: _Group) -> float:
+    """Above 0 if the story may tell of the group's deal, and higher the nearer their prices are."""
+    lead, claim = story.lead, story.lead.claim
+    ratios = (closeness(price, other) for price in story.prices for other in known.prices.values())
+    near = max((ratio for ratio in ratios if ratio is not None), default=None)
+    days = known.days_from(claim.date)
+    agreement = _agreement(lead, known)
+    same_kind = 3 * known.kinds[claim.kind] >= len(known.stories)
+    if agreement is None or (claim.terms.round and known.rounds and claim.terms.round not in known.rounds):
+        return 0
+    if near is not None and near >= SAME_PRICE:
+        # A buyer's name and a figure are little to go on, so the figure must be the very same.
+        is_enough = agreement == 2 or (near > 0.98 and (same_kind or near == 1) and (days or 0) <= 370)
+        is_repeat = lead.is_fresh and (days or 0) > (730 if claim.kind == Kind.ACQUISITION else 300)
+        return 1 + near + agreement if is_enough and not is_repeat else 0
+    if agreement < 2 or not same_kind:
+        return 0
+    return 0.1 + (near or 0.5) if _is_repriced(story, known, near, days) else 0
+
+
+def _agreement(lead: Testimony, known: _Group) -> int | None:
+    """On how many of the two sides the parties agree; None where they name different ones."""
+    other_side = (Role.PAYEE, Role.TARGET)
+    payers, others = lead.holding(Role.PAYER), lead.holding(*other_side)
+    their_payers, their_others = known.holding(Role.PAYER), known.holding(*other_side)
+    if lead.claim.kind == Kind.ACQUISITION and payers & their_others and others & their_payers:
+        return 1  # a merger told the other way round
+    targets, their_targets = lead.holding(Role.TARGET), known.holding(Role.TARGET)
+    if targets and their_targets and not (targets & their_others or their_targets & others):
+        return 1 if payers & their_payers and others & their_others else None  # one unit under two names
+    sides = ((payers, their_payers), (others, their_others))
+    if any(mine and theirs and not mine & theirs for mine, theirs in sides):
+        return None
+    return sum(bool(mine & theirs) for mine, theirs in sides)
+
+
+def _is_repriced(story: _Story, known: _Group, near: float | None, days: int | None) -> bool:
+    """Whether the same parties' deal at another price, or at none, is still the same deal."""
+    claim = story.lead.claim
+    if claim.kind != Kind.ACQUISITION:
+        is_settling = known.is_open or claim.status == Status.PROPOSED
+        return is_settling and days is not None and days <= 120 and (near or 1) >= 0.5
+    if (days or 0) > 500:
+        return False
+    if not story.lead.holding(Role.TARGET) & known.holding(Role.TARGET):
+        return near is None or near >= 0.7  # one seller may part with several units
+    # A stake and a takeover are two deals; any other stray figure, such as a break fee, is a rival claim.
+    if story.is_part != (2 * known.parts > len(known.stories)):
+        return near is None or near >= 0.7
+    return not story.is_part or near is None or near >= 0.7 or (days is not None and days <= 45)

@@ -1,0 +1,186 @@
+"""The graph's records: what documents gave, and the entities and deals derived from that."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..documents.claim import Claim, Kind, Role, Status, Terms
+from ..documents.money import Money
+from ..documents.partial_date import PartialDate
+from ..documents.span import Span
+from ..documents.summary import Summary
+from ..extractors.names import TICKER
+
+
+def short_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def claim_key(document: str, anchor: Span) -> str:
+    return short_hash(f"{document} {anchor.start} {anchor.end}")
+
+
+class Stage(StrEnum):
+    DEALS = "deals"
+    SUMMARIES = "summaries"
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """The work on one document. `versions` has the stages that ran, each with its model's version."""
+
+    versions: dict[Stage, str]
+    claims: tuple[Claim, ...] = ()
+    summary: Summary | None = None
+    issuer: str | None = None
+    fiscal_year: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    key: str
+    label: str
+    aliases: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
+    same_as: tuple[str, ...] = ()
+    listed: bool = False
+
+
+class DealParty(NamedTuple):
+    role: Role
+    entity: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Testimony:
+    """A stored claim with all that fusion weighs it by."""
+
+    key: str
+    document: str
+    published: date | None
+    document_length: int
+    sentence: str
+    claim: Claim
+    parties: tuple[DealParty, ...]
+    listed: frozenset[str] = frozenset()
+
+    @property
+    def voice(self) -> str:
+        """Equal for reprints, which differ only in dateline, tickers and spacing."""
+        body = self.sentence.rpartition(") - ")[2]
+        return "".join(re.findall(r"\w+", TICKER.sub("", body))).casefold()
+
+    @property
+    def order(self) -> tuple[date, str]:
+        return self.published or date.max, self.key
+
+    @property
+    def is_fresh(self) -> bool:
+        """News of the last days, as opposed to background."""
+        when = self.claim.date
+        return bool(when and when.day and self.published and 0 <= (self.published - when.earliest).days <= 7)
+
+    def holding(self, *roles: Role) -> set[str]:
+        return {party.entity for party in self.parties if party.role in roles}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    status: Status
+    date: PartialDate | None
+    amount: Money | None
+    claim: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dollars:
+    """`rate_date` is None for an amount that was stated in dollars."""
+
+    value: Decimal
+    rate_date: date | None = None
+
+
+class Standing(StrEnum):
+    """Only the first two are in the graph."""
+
+    SHOWN = "shown"
+    ACCEPTED = "accepted"
+    DOUBTFUL = "doubtful"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """`claims` are ranked, the best first; `key` is that of the earliest."""
+
+    key: str
+    kind: Kind
+    predicate: str
+    parties: tuple[DealParty, ...]
+    amount: Money | None
+    dollars: Dollars | None
+    terms: Terms
+    date: PartialDate | None
+    status: Status
+    confidence: float
+    claims: tuple[str, ...]
+    timeline: tuple[Step, ...]
+    standing: Standing = Standing.SHOWN
+
+    @property
+    def is_shown(self) -> bool:
+        return self.standing in (Standing.SHOWN, Standing.ACCEPTED)
+
+    def named(self, role: Role) -> list[DealParty]:
+        return [party for party in self.parties if party.role == role]
+
+    @property
+    def label(self) -> str:
+        """Says nothing of the outcome: "Acquisition of Yahoo Inc by Microsoft Corp"."""
+        parts = [self.kind.capitalize()]
+        for word, role in _WORDING[self.kind]:
+            if names := [party.label for party in self.named(role)]:
+                parts += [word, ", ".join(names[:3]) + (" and others" if len(names) > 3 else "")]
+        return " ".join(parts)
+
+
+_WORDING = {
+    Kind.ACQUISITION: (("of", Role.TARGET), ("by", Role.PAYER), ("from", Role.PAYEE)),
+    Kind.INVESTMENT: (("in", Role.PAYEE), ("by", Role.PAYER)),
+    Kind.LOAN: (("to", Role.PAYEE), ("from", Role.PAYER)),
+    Kind.CONTRACT: (("for", Role.PAYEE), ("from", Role.PAYER)),
+    Kind.PENALTY: (("on", Role.PAYER), ("payable to", Role.PAYEE)),
+    Kind.PAYMENT: (("by", Role.PAYER), ("to", Role.PAYEE)),
+}
+
+
+class Action(StrEnum):
+    ACCEPT = "accept"
+    REJECT = "reject"
+    MERGE = "merge"
+    SPLIT = "split"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """An editor's ruling, anchored to claims or to names, which outlive the deals and entities made from them.
+
+    Accept: `claims[0]` speaks for its deal. Reject: a deal with any of `claims` is no deal.
+    Merge: `names` are one entity. Split: `names` are one entity, apart from every other name.
+    Where decisions disagree, the later holds.
+    """
+
+    action: Action
+    made_at: datetime
+    editor: str
+    claims: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return short_hash(f"{self.action} {self.claims} {self.names}")

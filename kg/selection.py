@@ -1,0 +1,59 @@
+"""The four ways to rank a deal's claims, and to settle its status."""
+
+from collections import Counter
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..documents.claim import Status
+from .features import Record
+from .records import Testimony
+
+if TYPE_CHECKING:
+    from .forest import Forest
+
+MODELS = Path(__file__).parent / "models"
+CLAIM_FOREST, STATUS_FOREST = MODELS / "claims.npz", MODELS / "statuses.npz"
+
+
+class Selector(StrEnum):
+    FOREST = "forest"
+    EARLIEST = "earliest"
+    LATEST = "latest"
+    FREQUENT = "frequent"
+
+
+class Selection(NamedTuple):
+    ranked: list[Testimony]
+    status: Status
+    confidence: float
+
+
+def select(record: Record, selector: Selector) -> Selection:
+    if selector == Selector.FOREST:
+        return by_forests(record, *_shipped_forests())
+    ranked = record.claims[::-1] if selector == Selector.LATEST else record.claims
+    if selector == Selector.FREQUENT:
+        counts = Counter(voice.claim.amount for voice in record.voices)
+        ranked = sorted(ranked, key=lambda testimony: -counts[testimony.claim.amount])
+    ranked = sorted(ranked, key=lambda testimony: testimony.claim.amount is None)
+    return Selection(ranked, record.reports[-1].claim.status, ranked[0].claim.confidence)
+
+
+def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selection:
+    """The confidence is the forest's estimate that the best claim has the deal's parties and final price."""
+    chances = claims.predict([list(record.claim_features(testimony).values()) for testimony in record.claims])
+    ranked = sorted(zip(chances, record.claims, strict=True), key=lambda pair: (pair[1].claim.amount is None, -pair[0]))
+    said = [status for status in Status if any(report.claim.status == status for report in record.reports)]
+    if len(said) > 1:
+        scores = statuses.predict([list(record.status_features(status).values()) for status in said])
+        said = [said[scores.index(max(scores))]]
+    return Selection([testimony for _, testimony in ranked], said[0], round(ranked[0][0], 3))
+
+
+@cache
+def _shipped_forests() -> tuple["Forest", "Forest"]:
+    from .forest import Forest
+
+    return Forest.load(CLAIM_FOREST), Forest.load(STATUS_FOREST)

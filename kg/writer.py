@@ -1,0 +1,109 @@
+"""The store's one writer. Changes gather in a transaction, and `publish` shows them all at once."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from ..ontology.terms import OWL_FILE
+from .catalog import Catalog, pack, unpack
+from .derive import Changes, derive
+from .entity_lists import Listed, store_list
+from .fusion import FusionSettings
+from .graph import GraphEditor
+from .rdf import LAYOUT
+from .records import Decision
+from .shelf import Shelf, Touched
+from .snapshots import Snapshots
+from .uris import checked_base
+
+
+class Writer:
+    def __init__(self, catalog: Catalog, snapshots: Snapshots) -> None:
+        self.catalog, self._snapshots = catalog, snapshots
+        catalog.execute("PRAGMA secure_delete = ON")
+        catalog.execute("PRAGMA cache_size = -200000")
+        if not catalog.connection.in_transaction:
+            catalog.execute("BEGIN IMMEDIATE")
+        self.shelf = Shelf(catalog)
+        self._has_input = False
+        self._must_erase = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that a user has set for this store. They hold for every later run."""
+        return unpack(self.catalog.meta("settings") or "{}", dict)
+
+    def configure(self, settings: dict[str, Any]) -> None:
+        self.catalog.set_meta("settings", pack(self.settings | settings))
+
+    def rebase(self, base: str) -> None:
+        self.catalog.set_meta("base", checked_base(base))
+
+    def load_list(self, name: str, entries: Iterable[Listed]) -> int:
+        """Replaces any list of that name, and counts its entries."""
+        self._has_input = True
+        return store_list(self.catalog, name, entries)
+
+    def decide(self, decision: Decision) -> None:
+        self.catalog.execute("REPLACE INTO decisions VALUES (?, ?)", (decision.key, pack(decision)))
+        self._reconsider(decision)
+
+    def undo(self, key: str) -> bool:
+        """False if there is no such decision."""
+        records = self.catalog.column("DELETE FROM decisions WHERE key = ? RETURNING record", key)
+        for record in records:
+            self._reconsider(unpack(record, Decision))
+        return bool(records)
+
+    def remove(self, document: str) -> None:
+        """Erases the document from disk too, with the decisions that rest on it alone."""
+        claims = set(self.catalog.column("SELECT key FROM claims WHERE document = ?", document))
+        for decision in self.catalog.decisions():
+            if claims.intersection(decision.claims):
+                self.undo(decision.key)
+                if others := tuple(key for key in decision.claims if key not in claims):
+                    self.decide(replace(decision, claims=others))
+        self.shelf.drop(document)
+        self._must_erase = True
+
+    def publish(self) -> None:
+        catalog = self.catalog
+        self.shelf.retire_replaced()
+        touched, self.shelf.touched = self.shelf.touched, Touched()
+        fusion = FusionSettings.among(self.settings)
+        if self._renews("fusion", fusion.version()):
+            touched.documents.update(catalog.column("SELECT DISTINCT document FROM claims"))
+            self._has_input = True
+        changes = derive(catalog, touched, fusion) if touched.documents or self._has_input else None
+        name = catalog.meta("snapshot")
+        layout = f"{LAYOUT} {catalog.meta('base')} {hashlib.sha256(OWL_FILE.read_bytes()).hexdigest()}"
+        # Oxigraph never forgets a string that it has stored, so erasing means writing the graph anew.
+        if self._renews("layout", layout) or self._must_erase or not self._snapshots.exists(name):
+            name = self._write_graph(None, None)
+        elif changes:
+            name = self._write_graph(name, changes)
+        catalog.set_meta("snapshot", name)
+        if self._must_erase:
+            for index in ("document_search", "entity_search"):
+                catalog.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
+        catalog.execute("COMMIT")
+        self._snapshots.sweep(name, wait=self._must_erase)
+        if self._must_erase:
+            catalog.execute("VACUUM")  # a page that was split keeps stale copies of its rows
+            catalog.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._has_input = self._must_erase = False
+        catalog.execute("BEGIN IMMEDIATE")
+
+    def _write_graph(self, parent: str | None, changes: Changes | None) -> str:
+        return self._snapshots.make(parent, lambda graph: GraphEditor(graph, self.catalog).write(changes))
+
+    def _renews(self, name: str, version: str) -> bool:
+        was = self.catalog.meta(name)
+        self.catalog.set_meta(name, version)
+        return was != version
+
+    def _reconsider(self, decision: Decision) -> None:
+        self._has_input = True
+        for key in decision.claims:
+            self.shelf.touched.documents.update(self.catalog.column("SELECT document FROM claims WHERE key = ?", key))
