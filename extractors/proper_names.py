@@ -49,6 +49,9 @@ def find_proper_names(text: str) -> Iterator[ProperName]:
         words = run[0].split(" ")
         start = run.start()
         titled = text.endswith(("Mr. ", "Mrs. ", "Ms. ", "Dr. "), 0, start)
+        # "Sales of Gripfast", but "Bank of Ireland".
+        if words[1:2] == ["of"] and words[0].lower() in lower_case and words[0].lower() not in _ORGANISATION_WORDS:
+            start += len(words.pop(0)) + 1
         while words and (words[0].lower() in _COMMON | _HONORIFICS or words[0] in ("of", "&")):
             titled = words[0].lower() in _HONORIFICS
             start += len(words.pop(0)) + 1

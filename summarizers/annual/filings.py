@@ -15,7 +15,8 @@ from .lines import CLOSED
 from .outline import Piece
 
 _ITEM = re.compile(
-    r"(?im)^[ \t\xa0]*items?[ \t\xa0]+(\d{1,2}[A-D]?)\b(?:\.?[ \xa0](?:and|&)[ \xa0]\d)?[\s.:–—-]{1,12}(?=([A-Z].{0,80}))"
+    r"(?im)^[ \t\xa0]*items?[ \t\xa0]+(\d{1,2}[A-D]?)\b(?:\.?[ \xa0](?:and"
+    r"|&)[ \xa0]\d)?[\s.:–—-]{1,12}(?=([A-Z].{0,80}))"
 )
 _BUSINESS = re.compile(r"(?i)(?:description\s+of\s+|our\s+|the\s+)?business|information\s+on\s+the\s+company")
 _DISCUSSION = re.compile(r"(?i)(?:combined\s+)?management.?s\s+discussion|operating\s+and\s+financial\s+review")
@@ -27,14 +28,17 @@ _COVER = re.compile(r"(?i)securities\s+and\s+exchange\s+commission\s+washington"
 _SHORTEST_PART = 1_500
 
 _BOILERPLATE = re.compile(
-    r"(?i)forward-looking|should be read|in conjunction with|\b(?:refer|see|referred) (?:to |also )?(?:note|item|part|the|[\"“])"
+    r"(?i)forward-looking|should be read|in conjunction with|\b(?:refer|see|referred) (?:to |also )?(?:note|item|part"
+    r"|the|[\"“])"
     r"|\bitem \d|\bnote \d|form (?:10-[kq]|8-k|20-f)|unless (?:the context|otherwise)|references? (?:to|in)|as follows"
     r"|(?:the )?following (?:table|discussion|is a)|\b(?:table|chart) above|below\b[.:,)]|(?:our|corporate) website"
-    r"|\bwe (?:define|calculate)|(?:is|are) (?:defined|calculated)|non-gaap|\bgaap\b|no assurance|incorporated (?:herein|by)"
+    r"|\bwe (?:define|calculate)|(?:is|are) (?:defined|calculated)|non-gaap|\bgaap\b|no assurance"
+    r"|incorporated (?:herein|by)"
     r"|^\(?\d\)|useful (?:to|for|information)|not be (?:considered|comparable)"
 )
 _ASIDE = re.compile(
-    r"(?i)critical accounting|accounting (?:polic|pronounce|standard|estimate)|off.balance|contractual oblig|market risk"
+    r"(?i)critical accounting|accounting (?:polic|pronounce|standard|estimate)|off.balance|contractual oblig"
+    r"|market risk"
     r"|available information|executive officers|regulat|intellectual|seasonal|human capital|website|non-gaap|cautionary"
 )
 _FIGURE = re.compile(r"[$£€]\s?\(?\d|\d ?(?:%|percent|basis points)")
@@ -57,7 +61,8 @@ _CAUSE = re.compile(r"\b(?:due to|driven by|attributable to)")
 _OUTLOOK = re.compile(r"(?i)\bwe (?:expect|anticipate|plan|intend)\b")
 _PROFILE = re.compile(
     r"(?i)\b(?:is|are) (?:an?|the|one of)\b.{0,80}\b(?:company|provider|retailer|manufacturer|leader|supplier|operator)"
-    r"|\bsegments?\b|\bour (?:strategy|mission|customers|products)|\bwe (?:operate|serve|sell|design|develop|provide|offer)"
+    r"|\bsegments?\b|\bour (?:strategy|mission|customers|products)|\bwe (?:operate|serve|sell|design|develop|provide"
+    r"|offer)"
     r"|\b(?:employees|associates|countries|acquisition)\b"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")

@@ -15,7 +15,8 @@ CLOSED = re.compile(r"""[.!?]\s?["'”’)\]]{0,3}$""")
 
 _LINE = re.compile(rf"\S(?:[^\n{BULLETS}]*[^\s{BULLETS}])?")
 _REPORT_NAME = re.compile(
-    r"(?=[AaR])(?:Annual\s+[Rr]eport|ANNUAL\s+REPORT|[Aa][Nn](?i:nual\s+report)(?=\s+(?:[12&]|(?i:and\s+acc)))|Report(?=\s+(?:and|&)\s+[AF]))"
+    r"(?=[AaR])(?:Annual\s+[Rr]eport|ANNUAL\s+REPORT|[Aa][Nn](?i:nual\s+report)(?=\s+(?:[12&]|(?i:and\s+acc)))"
+    r"|Report(?=\s+(?:and|&)\s+[AF]))"
     r"(?i:\s+(?:and|&)\s+(?:accounts|financial\s+statements))?"
     r"(?:\s+(?:19|20)\s?\d\s?\d(?:[/–-]\d{2,4})?)?(?:[ |]+\d{1,3}\b(?![.,%]))?"
 )
@@ -94,7 +95,9 @@ def _running_headers(text: str) -> list[Span]:
         reach = max(name.start() - 70, headers[-1].end if headers else 0)
         owner = _OWNER.search(text, reach, name.start())
         start = owner.start() if owner else name.start()
-        if not _MENTION.search(text, max(start - 16, 0), start) and text[name.end() : name.end() + 1] not in ".,":
+        opens_line = owner is not None and text.endswith("\n", 0, start)
+        is_mention = not opens_line and _MENTION.search(text, max(start - 16, 0), start)
+        if not is_mention and not text.startswith((".", ","), name.end()):
             headers.append(Span(start, name.end()))
     return headers
 

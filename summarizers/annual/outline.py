@@ -38,7 +38,8 @@ _LAST_IN_HEADING = frozenset(
 _UNITS = frozenset("million billion pence cent share".split())
 _NOT_PROSE = re.compile(
     r"^Notes?:|^(?:Further|More|Full) (?:details|information)\b"
-    r"|www\.|https?:|\.com/|[a-z][A-Z]{2,}[a-z][A-Z]|\b[a-z]{2,}[A-Z][a-z]* [a-z]+[A-Z]|\w@\w|\.indd|\.qx[dp]|\.{4}|[☐☑☒|]|(?:\b[A-Za-z] ){4}|\b[Pp]ages? \d"
+    r"|www\.|https?:|\.com/|[a-z][A-Z]{2,}[a-z][A-Z]|\b[a-z]{2,}[A-Z][a-z]* [a-z]+[A-Z]|\w@\w|\.indd|\.qx[dp]|\.{4}"
+    r"|[☐☑☒|]|(?:\b[A-Za-z] ){4}|\b[Pp]ages? \d"
     r"|(?:(?<!\S)(?!\((?:19|20)\d\d)[(£$€]{0,2}\d[\d,.]*[%)mp]{0,2}(?<![,.]) ){3}|[£$€][‘’']?000\b"
     r"|(?:Strategic [Rr]eport|Governance|Overview) (?:Governance|Financial [Ss]tatements|Strategic)"
 )
@@ -49,7 +50,8 @@ _ROLE = re.compile(
 _DATE = re.compile(r"\d{1,2}(?:st|nd|rd|th)? [A-Z][a-z]{2,8},? \d{4}")
 # Captions, and running headers with their page numbers.
 _NOT_HEADING = re.compile(
-    r"(?i)^(?:image|photo|picture|source|above|below|left|right|notes?\b|dear |figure|table)|\s\d{1,3}$|\bplc$|continued$|:$"
+    r"(?i)^(?:image|photo|picture|source|above|below|left|right|notes?\b|dear |figure|table)|\s\d{1,3}$|\bplc$"
+    r"|continued$|:$"
     r"|^(?:strategic report|governance|financial statements)|^\S{1,2}$"
 )
 _MARKS = re.compile(rf"[{BULLETS}]")
@@ -102,7 +104,7 @@ class Outline:
             start = gap.end
         evidence.append(Span(start, end))
         names = [self._heading(name) for name in (title or piece.title, piece.subheading) if name]
-        if len(names) == 2 and names[0].lower().startswith(names[1].lower()):
+        if len(names) == 2 and all(a == b for a, b in zip(*map(terms_of, names), strict=False)):
             del names[1]
         text = self._spelling.mend(_MARKS.sub("", piece.text))
         return SummaryLine(_balance_quotes(text), tuple(evidence), ": ".join(names) or None)
@@ -121,7 +123,7 @@ class Outline:
             index += 1
             if flat[end - 1] == ":":
                 end, index = self._with_list(spans, index)
-            elif end - start > 40 and (glued := self._glued_heading(start, end)):
+            elif end - start > 20 and (glued := self._glued_heading(start, end)):
                 yield Span(start, glued.start)
                 start = glued.end
             yield Span(start, end)

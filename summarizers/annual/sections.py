@@ -25,13 +25,17 @@ _CHAIR = r"(?:(?:non-)?executive )?chair(?:man|woman|person)?"
 _CHIEF = r"(?:group )?(?:chief executive(?: officer)?|ceo|managing director|president)"
 _FROM = r"(?:a )?(?:letter|message|statement|report|review) (?:from|of|by) (?:the|our)"
 _NAMES = {
-    Section.HIGHLIGHTS: r"(?:(?:our|group|key|financial|operational|operating|business|corporate|performance|and|&) ){0,4}"
+    Section.HIGHLIGHTS: r"(?:(?:our|group|key|financial|operational|operating|business|corporate|performance|and"
+    r"|&) ){0,4}"
     r"highlights(?: (?:of|for) the (?:year|period))?|financial summary|(?:the |our )?year in (?:brief|review|summary)"
     r"|key (?:points|achievements|financials)|headlines",
     Section.CHAIR: rf"{_CHAIR}{_S}(?: (?:and|&) {_CHIEF}{_S})? {_PIECE}|{_FROM} {_CHAIR}"
-    r"|letter to (?:our )?(?:share|stock)(?:holders|owners)|(?:dear|to our) (?:fellow )?(?:share|stock)(?:holder|owner)s?",
-    Section.CHIEF_EXECUTIVE: rf"{_CHIEF}{_S} (?:(?:strategic|business|operating|operational) )?{_PIECE}|{_FROM} {_CHIEF}",
-    Section.OPERATIONS: r"(?:operating|operational|operations|business|divisional|performance)(?: and financial)? review"
+    r"|letter to (?:our )?(?:share|stock)(?:holders|owners)|(?:dear|to our) (?:fellow )?(?:share|stock)(?:holder"
+    r"|owner)s?",
+    Section.CHIEF_EXECUTIVE: rf"{_CHIEF}{_S} (?:(?:strategic|business|operating|operational) )?{_PIECE}"
+    rf"|{_FROM} {_CHIEF}",
+    Section.OPERATIONS: r"(?:operating|operational|operations|business|divisional"
+    r"|performance)(?: and financial)? review"
     r"|review of (?:operations|the business|activities)|(?:investment )?manager['’]s (?:report|review)",
     Section.FINANCE: rf"(?:group )?(?:financial|finance|(?:finance|financial) director{_S}|chief financial officer{_S}"
     rf"|cfo{_S}) (?:review|report)",
@@ -42,7 +46,8 @@ _NAMES = {
     r"|corporate governance (?:report|statement)|remuneration report|audit committee report"
     r"|directors and advis[eo]rs|statement of directors['’]? responsibilities",
     Section.ACCOUNTS: r"independent auditor['’s]{0,2} report|notes to (?:the )?(?:consolidated |group )?"
-    r"(?:financial statements|accounts)|(?:consolidated|group) (?:income statement|balance sheet|profit and loss account)"
+    r"(?:financial statements|accounts)|(?:consolidated|group) (?:income statement|balance sheet"
+    r"|profit and loss account)"
     r"|notice of (?:annual general )?meeting",
     Section.CONTENTS: r"(?:table of )?contents",
 }

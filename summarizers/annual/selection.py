@@ -13,7 +13,8 @@ from .outline import Piece
 _LEANS_BACK = re.compile(
     r"(?:This|These|That|Those)\b(?! (?:year|financial year|report|has been an? \w+ year|is my|was an? \w+ year))"
     r"|(?:He|She|His|Her|They|Their|However|Nevertheless|Nonetheless|Consequently|Accordingly|But|And|So|Such|Both"
-    r"|Conversely|Similarly|Therefore|Thus|Of (?:this|these)|As a result,|As such|By contrast|Within this|Despite this|The (?:latter|former))\b"
+    r"|Conversely|Similarly|Therefore|Thus|Of (?:this|these)|As a result,|As such|By contrast|Within this"
+    r"|Despite this|The (?:latter|former))\b"
     r"|(?:Also|Additionally|Lastly),|(?:The|For (?:fiscal )?\d{4}, the) (?:in|de)creases? (?:was|were)\b"
 )
 _LONGEST_CHAIN = 3

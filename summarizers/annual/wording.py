@@ -15,22 +15,24 @@ OPENERS = frozenset(
 )
 _VERBS = frozenset(
     """is are was were am be been has have had do does did will would shall should can could may might must
-    became began bought brought built came drove fell gave grew held kept led left lost made met paid put ran rose
-    said saw set sold spent stood took went won wrote aim aims allow allows anticipate become becomes believe
-    believes bring brings comprise comprises consider considers consist consists continue continues create creates
-    deliver delivers demonstrate demonstrates develop develops enable enables expect expects give gives help helps
-    hope include includes intend intends know look looks make makes manage manages mean means offer offers operate
-    operates provide provides recommend recommends reflect reflects remain remains represent represents see seek
-    seeks sell sells serve serves show shows take takes thank think want welcome wish we
-    go goes come comes work works employ employs need needs lead leads plans owns holds stands involves requires""".split()
+    became began bought brought built came drove fell gave grew held kept led left lost made met paid put ran
+    rose said saw set sold spent stood took went won wrote aim aims allow allows anticipate become becomes
+    believe believes bring brings comprise comprises consider considers consist consists continue continues
+    create creates deliver delivers demonstrate demonstrates develop develops enable enables expect expects
+    give gives help helps hope include includes intend intends know look looks make makes manage manages mean
+    means offer offers operate operates provide provides recommend recommends reflect reflects remain remains
+    represent represents see seek seeks sell sells serve serves show shows take takes thank think want welcome
+    wish we go goes come comes work works employ employs need needs lead leads plans owns holds stands
+    involves requires""".split()
 )
 
 _LOOSE_MARK = re.compile(r" (?=[,.;:%)®™](?:[ ”’\")]|$))|(?<=[(“]) |(?<=\w[’']) (?=s\b)")
 _SPLIT_YEAR = re.compile(r"\b(?:20[012] \d|20 [012]\d|20 1 \d)\b(?![.,]\d|%)")
 _SPLIT_FIGURE = re.compile(r"(?<=\d) (?=\.\d)|(?<=[£$€]\d\.) (?=\d)|(?<=[ \dk]m) (?=[23](?:[ .,]\D|\.?$))")
-_SPLIT_LIGATURE = re.compile(r"(\w*[ﬀ-ﬄ]) ([a-z]+)")
+_SPLIT_LIGATURE = re.compile(r"\b(\w{0,30}[ﬀ-ﬄ]) ([a-z]+)")
 _FOOTNOTE_MARK = re.compile(
-    r"(?<=[a-z]{3}|[A-Z]{3}) ?(?:[*†‡]+|\(\d\)|\d(?= (?:up|down|increased|decreased|rose|fell|grew) ))(?=[ ,.]|$)| ?\[\d\]"
+    r"(?<=[a-z]{3}|[A-Z]{3}) ?(?:[*†‡]+|\(\d\)|\d(?= (?:up|down|increased|decreased|rose|fell|grew) ))(?=[ ,.]|$)"
+    r"| ?\[\d\]"
 )
 _KERNED = re.compile(r"(?<![\w&’'./-])([B-HJ-Z]) ([a-z]+)")
 _HYPHENATED = re.compile(r"\b([A-Za-z]{2,30})-( ?)([a-z]{2,30})\b")
