@@ -84,7 +84,7 @@ def _fits_name(word: str) -> bool:
     if word.lower() in _NOT_IN_NAME or word[-1] in ":;)”" or word[0] in "(“":
         return False
     # "3M" and "eBay" are names, and "2014" and "www.Acme.com" are not.
-    return word in _JOINERS or word == "plc" or bool(re.match(r"\d{0,3}[a-z]?[A-ZÀ-Þ]|\d[a-z]+$", word))
+    return word in _JOINERS or word == "plc" or bool(re.match(r"\d{0,3}[a-z]?[A-ZÀ-Þ]|(?:\d|[a-z]-)[a-z]+$", word))
 
 
 def _registrant(text: str) -> str | None:
@@ -116,8 +116,13 @@ def _most_named(text: str) -> str | None:
     (best, most), *others = votes.most_common(4)
     rival = next((count for core, count in others if core not in best and best not in core), 0)
     # Headers are often in capitals, and prose has the name as it is meant.
-    spelling = max(spellings[best], key=lambda name: (not name.rpartition(" ")[0].isupper(), spellings[best][name]))
+    spelling = max(spellings[best], key=lambda name: (_is_well_cased(name), spellings[best][name]))
     return spelling if most >= 9 and most >= 1.5 * rival else None
+
+
+def _is_well_cased(name: str) -> bool:
+    """Small capitals come out of a PDF as "HARbOUR pLC"."""
+    return not name.rpartition(" ")[0].isupper() and not re.search(r"[a-z][A-Z]{2}", name)
 
 
 def _name_before(text: str) -> list[str]:

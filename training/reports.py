@@ -74,10 +74,10 @@ def _pair(line: bytes, place: str) -> tuple[dict, list[str]]:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise ValueError(f'{place}: needs an object with the report as a string in "text"')
     summaries = record["summaries"] if "summaries" in record else [record.get("summary")]
-    is_list = isinstance(summaries, list) and all(isinstance(summary, str) for summary in summaries)
-    if not is_list or not any(summary.strip() for summary in summaries):
+    texts = [summary for summary in summaries if isinstance(summary, str)] if isinstance(summaries, list) else []
+    if texts != summaries or not any(map(str.strip, texts)):
         raise ValueError(f'{place}: needs a string in "summary", or a list of strings in "summaries"')
-    return record, [summary for summary in summaries if summary.strip()]
+    return record, [summary for summary in texts if summary.strip()]
 
 
 if __name__ == "__main__":
