@@ -9,7 +9,8 @@ from typing import NamedTuple
 _RIC = r"[A-Z0-9][A-Za-z0-9_]{0,7}\.[A-Z]{1,2}\b"
 TICKER = re.compile(
     rf"\( ?(?P<ric>{_RIC})(?:[:,][^()\n]{{0,60}})? ?\)"
-    r"|\((?:NYSE|NASDAQ|Nasdaq|OTC|TSX|CSE|LSE|ASX|NSE|BSE|AIM)[\w .-]{0,16}: ?(?P<listed>[A-Z][A-Z0-9.]{0,9})[^()\n]{0,60}\)"
+    r"|\((?:NYSE|NASDAQ|Nasdaq|OTC|TSX|CSE|LSE|ASX|NSE|BSE|AIM)[\w .-]{0,16}: ?"
+    r"(?P<listed>[A-Z][A-Z0-9.]{0,9})[^()\n]{0,60}\)"
     rf"|(?<= )[\[<]?(?P<bare>(?=[A-Z0-9]{{2}}){_RIC})(?!\.[A-Z]\b)[\]>]?"
 )
 
@@ -24,6 +25,7 @@ _TRAILING = frozenset({"group", "holding", "holdings", "and", "the"})
 CONNECTORS = frozenset({"of", "and", "the", "for", "de", "del", "da", "do", "du", "di", "des", "la", "van", "von"})
 _WORD = re.compile(r"[^\W_]+")
 _DOT_COM = re.compile(r"\.com\b")
+_INITIALS = re.compile(r"of|[A-Za-z]")
 _CAPITALS = re.compile(r"[A-Z][a-z]*|[a-z]+|\d+")
 
 
@@ -83,9 +85,7 @@ def abbreviates(short: str, full: str) -> bool:
     if len(chunks) == 1:
         return len(few.core) >= 4 and len(many.words) == 1 and many.core.startswith(few.core)
     words = [word.lower() for word in _CAPITALS.findall(full)]
-    if len(many.words) > 1 or full[1:] != full[1:].upper():
-        return _clips(chunks, words) or _clips(list(few.core), words) if len(few.words) <= 3 else False
-    return False
+    return _clips(chunks, words) or _clips([chunk.lower() for chunk in _INITIALS.findall(short)], words)
 
 
 def _clips(chunks: list[str], words: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""An anchor in its context, as the encoder's input: word pieces, and features that say how each stands to the anchor."""
+"""An anchor in its context, as the encoder's input: word pieces, and how each stands to the anchor."""
 
 import re
 from dataclasses import dataclass

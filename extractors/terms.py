@@ -11,17 +11,19 @@ _DEBT_AFTER = re.compile(
     r"|and (?:the )?assum\w+)(?: [\w$€£.]+){0,7}? (?:debt|liabilities)"
 )
 _DEBT_BEFORE = re.compile(
-    r"(?i)(?:(?P<with>(?<!not )including(?: [\w$.]+){0,6}? debt|enterprise value)|excluding(?: \w+){0,3}? debt|equity value)"
-    r"[^$€£\d]{0,50}$"
+    r"(?i)(?:(?P<with>(?<!not )including(?: [\w$.]+){0,6}? debt|enterprise value)"
+    r"|excluding(?: \w+){0,3}? debt|equity value)[^$€£\d]{0,50}$"
 )
-_MIXED = re.compile(r"(?i)\b(?:cash[ -]and[ -](?:\w+ )?(?:stock|shares?|equity)|(?:stock|shares?)[ -]and[ -]cash)\b")
-_STOCK = re.compile(r"(?i)\ball[ -](?:stock|share)\b|\b(?:stock|share)[ -](?:swap|deal|for-stock)\b|\bin stock\b")
-_CASH = re.compile(
-    r"(?i)\ball[ -]cash\b|\bin cash\b(?! (?:and|plus))|\bcash (?:deal|offer|bid|transaction|consideration)"
+_MIXED = re.compile(
+    r"(?i)\b(?:cash[ -]and[ -](?:\w+ )?(?:stock|shares?|equity)|(?:stock|shares?)[ -]and[ -]cash"
+    r"|in cash,? (?:and|plus) [^;]{0,60}?\b(?:stock|shares?))\b"
 )
-_PART = re.compile(r"(?i)\bin cash,? (?:and|plus) [^;]{0,60}?\b(?:stock|shares?)\b")
-_ROUND = re.compile(r"(?i:\b(?P<early>pre-?seed|seed|angel)\b(?= ?(?:round|fund|financ|invest|capital|led|from|[,.]|$)))"
-                    r"|\b(?P<pre>[Pp]re-)?(?i:series)[ -](?P<letter>[A-K])\b(?! (?i:preferred|convertible|shares))")  # fmt: skip
+_STOCK = re.compile(r"(?i)\b(?:all[ -](?:stock|share)|(?:stock|share)[ -](?:swap|deal|for-stock)|in stock)\b")
+_CASH = re.compile(r"(?i)\b(?:all[ -]cash|in cash(?! and| plus)|cash (?:deal|offer|bid|transaction|consideration))\b")
+_ROUND = re.compile(
+    r"(?i:\b(?P<early>pre-?seed|seed|angel)\b(?= ?(?:round|fund|financ|invest|capital|led|from|[,.]|$)))"
+    r"|\b(?P<pre>[Pp]re-)?(?i:series)[ -](?P<letter>[A-K])\b(?! (?i:preferred|convertible|shares))"
+)
 
 
 def percent_at(text: str, offset: int) -> Decimal | None:
@@ -38,7 +40,7 @@ def includes_debt(text: str, amount: Span, sentence: Span) -> bool | None:
 
 def paid_in(sentence: str) -> str | None:
     cash, stock = _CASH.search(sentence), _STOCK.search(sentence)
-    if _MIXED.search(sentence) or _PART.search(sentence):
+    if _MIXED.search(sentence):
         return "cash_and_stock"
     return None if cash and stock else "cash" if cash else "stock" if stock else None
 

@@ -115,7 +115,8 @@ class Catalog:
 
     def document(self, key: str) -> Document | None:
         row = self.execute(
-            "SELECT id, text, title, published, url, kind, page_starts FROM documents JOIN texts USING (n) WHERE key = ?",
+            "SELECT id, text, title, published, url, kind, page_starts "
+            "FROM documents JOIN texts USING (n) WHERE key = ?",
             (key,),
         ).fetchone()
         if row is None:

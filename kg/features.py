@@ -15,7 +15,8 @@ _STAGES = {Status.PROPOSED: 0, Status.CANCELLED: 1, Status.AGREED: 2, Status.COM
 _HEDGE = re.compile(r"(?i)\b(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b")
 _FEE = re.compile(r"(?i)\b(?:break-?(?:up)? ?fee|termination fee)")
 _FAILED = re.compile(
-    r"(?i)\b(?:fail\w+|abort\w+|abandon\w+|collaps\w+|terminat\w+|withdr[ea]w\w*|scrapp\w+|dropp?e?[ds]|block(?:ed|s)|walk\w* away|call\w* off)\b"
+    r"(?i)\b(?:fail\w+|abort\w+|abandon\w+|collaps\w+|terminat\w+|withdr[ea]w\w*"
+    r"|scrapp\w+|dropp?e?[ds]|block(?:ed|s)|walk\w* away|call\w* off)\b"
 )
 
 

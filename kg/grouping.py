@@ -110,7 +110,7 @@ def _days(start: date, end: date, other_start: date, other_end: date) -> int:
 
 
 def group(block: list[list[Testimony]]) -> Iterator[list[Testimony]]:
-    """The claims of each deal in a block. Stories are taken in an order of their own, so the input's does not matter."""
+    """The claims of each deal in a block. Stories are sorted first, so their order does not matter."""
     groups: list[_Group] = []
     linked: defaultdict[str, set[int]] = defaultdict(set)
     for story in sorted(map(_Story, block), key=_Story.strength):

@@ -16,7 +16,8 @@ from .records import Action, Decision, Entity
 
 Choice = TypeVar("Choice")
 _AGENCY_WORDS = frozenset(
-    "administration agency army bureau commission comptroller department federal force navy office reserve treasury".split()
+    "administration agency army bureau commission comptroller department "
+    "federal force navy office reserve treasury".split()
 )
 
 

@@ -74,7 +74,8 @@ def find_deals(
     column, direction = SORTS[sort.removeprefix("-")], "DESC" if sort.startswith("-") else "ASC"
     where, arguments = wanted.where(catalog)
     rows = catalog.execute(
-        f"SELECT rowid FROM deals WHERE {where} ORDER BY {column} {direction} NULLS LAST, key {direction} LIMIT ? OFFSET ?",
+        f"SELECT rowid FROM deals WHERE {where} ORDER BY {column} {direction} NULLS LAST, "
+        f"key {direction} LIMIT ? OFFSET ?",
         [*arguments, -1 if limit is None else limit, offset],
     )
     return (unpack(catalog.value("SELECT record FROM deals WHERE rowid = ?", number), Deal) for (number,) in rows)

@@ -40,7 +40,7 @@ def fit(network: Network, examples: list[Example], schedule: Schedule, after_epo
     )
     deals = [example for example in examples if example.kind[0] < 1]
     others = [example for example in examples if example.kind[0] == 1]
-    # Roles are learnt from deals alone, so an epoch takes only half of the other amounts: first the unseen, then the hard.
+    # Roles are learnt from deals alone, so an epoch takes half of the other amounts: the unseen, then the hard.
     doubts = {id(example): 1.0 for example in others}
     steps = schedule.epochs * -(-(len(deals) + len(others) // 2) // _BATCH)
     warm = max(steps // 20, 1)

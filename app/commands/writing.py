@@ -112,7 +112,6 @@ def load(file: Path, store: Path, options: "ReadOptions") -> None:
         say(failure)
     with graph.store.read() as snapshot:
         listed = snapshot.catalog.value("SELECT count(*) FROM entities WHERE json_extract(record, '$.listed')")
-    say(
-        f"{counted(count, 'organisation')}; {counted(len(failures), 'failure')}; {listed:,} of the store's entities are listed"
-    )
+    loaded = f"{counted(count, 'organisation')}; {counted(len(failures), 'failure')}"
+    say(f"{loaded}; {listed:,} of the store's entities are in a list")
     raise click.exceptions.Exit(1 if failures else 0)
