@@ -1,6 +1,7 @@
 """What a view needs of its request: the store, one consistent snapshot of it, and links that work here."""
 
 from contextlib import ExitStack
+from urllib.parse import quote
 
 from flask import current_app, g, request
 from pyoxigraph import NamedNode
@@ -34,4 +35,4 @@ def close_snapshot(error: BaseException | None = None) -> None:
 def local_url(uri: NamedNode | str) -> str:
     """A minted URI as a path on the address being served. Any other URI stays as it is."""
     text, base = uri.value if isinstance(uri, NamedNode) else uri, snapshot().base
-    return f"{request.script_root}/{text.removeprefix(base)}" if text.startswith(base) else text
+    return f"{quote(request.script_root)}/{text.removeprefix(base)}" if text.startswith(base) else text

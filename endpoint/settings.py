@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 7171
 MEGABYTE = 10**6
 
 
@@ -19,3 +20,8 @@ class ServerSettings:
     query_length: int = 100_000
     query_workers: int = min(max(os.cpu_count() or 1, 4), 8)
     queue: int = 48
+
+    @property
+    def request_bytes(self) -> int:
+        """Room for the longest query, were each character four bytes and each byte percent-encoded."""
+        return max(12 * self.query_length, MEGABYTE) + 65_536
