@@ -131,6 +131,11 @@ def test_printing_is_undone(printed, read):
     assert [line.text for line in readable(printed)] == read
 
 
+def test_pointers_and_attributions_are_left_out():
+    text = "We bought a mill. The mill is described in more detail later. Dr Ann Vesk, Head of Research at Quay."
+    assert texts(summarize_report(make_document(text))) == ["We bought a mill."]
+
+
 def test_a_sentence_goes_on_behind_a_running_header_which_its_evidence_leaves_out():
     text = "We opened four new depots during the\nHarbour Tools plc Annual Report 2014 07\nsecond half of the year."
     [line] = readable(text)

@@ -46,7 +46,9 @@ _CHANGE = re.compile(
     r"(?i)\b(?:increased?|decreased?|grew|rose|fell|declined?|improved|compared (?:to|with)|up|down)\b"
 )
 _MEASURES = (
-    (re.compile(r"(?i)\b(?:revenues?|net sales|total sales|comparable sales)\b"), 2.0),
+    (re.compile(r"(?i)\b(?:revenues?|net sales|total sales)\b"), 2.5),
+    (re.compile(r"(?i)(?:comparable|same.store|organic) (?:store )?sales|backlog"), 1.3),
+    (re.compile(r"(?i)\b(?:other (?:gains|income|expense)|costs? of|interest (?:income|expense))"), 0.0),
     (re.compile(r"(?i)\bnet (?:income|loss|earnings)|per (?:diluted |common )?share|\bEPS\b"), 2.0),
     (
         re.compile(
@@ -150,14 +152,18 @@ def score_discussion(pieces: Sequence[Piece]) -> NDArray:
         if not is_current:
             score -= 3
         elif stated:
-            subject = piece.text[:120]
-            for number, (measure, worth) in enumerate(_MEASURES):
-                if measure.search(subject):
-                    score += worth / (1 + told[number, piece.subheading]) + 1.5 * (not told[number, ""])
-                    told.update([(number, piece.subheading), (number, "")])
-                    break
+            # The measure that a sentence names first is its subject.
+            named = [
+                (found.start(), n)
+                for n, (name, _) in enumerate(_MEASURES)
+                if (found := name.search(piece.text, 0, 140))
+            ]
+            if named and (changed or len(years) > 1):
+                number = min(named)[1]
+                score += _MEASURES[number][1] * (1 / (1 + told[number, piece.subheading]) + (not told[number, ""]))
+                told.update([(number, piece.subheading), (number, "")])
         if index and is_current and not piece.opens_paragraph and _CAUSE.search(piece.text):
-            score = max(score, scores[index - 1] - 1.5)
+            score = max(score, 0.6 * scores[index - 1])
         scores[index] = score - max(piece.words - 45, 0) / 20
     return scores
 

@@ -17,6 +17,11 @@ _LEANS_BACK = re.compile(
     r"|Despite this|The (?:latter|former))\b"
     r"|(?:Also|Additionally|Lastly),|(?:The|For (?:fiscal )?\d{4}, the) (?:in|de)creases? (?:was|were)\b"
 )
+# A pointer to the rest of the report, or the name under a quotation.
+_SAYS_NOTHING = re.compile(
+    r"(?:is|are) (?:\w+ed|set out|given) (?:in (?:more|greater|further) detail|(?:more fully )?(?:below|overleaf)\.)"
+    r"|^(?:Dr|Prof|Professor|Mr|Mrs|Ms)\.? [A-Z][\w ]{1,30},(?: (?:[A-Z][\w’]*,?|at|of|for|the|and))+\.$"
+)
 _LONGEST_CHAIN = 3
 # A sentence with this share of its word pairs already in the summary says nothing new.
 _REPEATED = 0.6
@@ -62,7 +67,7 @@ def _passages(pieces: Sequence[Piece], scores: NDArray) -> list[list[int]]:
     """Each readable piece, behind the sentences that it leans on."""
     passages: dict[int, list[int]] = {}
     for index, piece in enumerate(pieces):
-        if not piece.readable or scores[index] == -np.inf:
+        if not piece.readable or scores[index] == -np.inf or _SAYS_NOTHING.search(piece.text):
             continue
         if not _LEANS_BACK.match(piece.text):
             passages[index] = [index]
