@@ -1,0 +1,131 @@
+"""What the pages ask of the catalog about the whole store, its claims and its decisions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..documents.claim import Kind, Role, Status
+from ..documents.document import DocumentKind
+from ..ontology.lexicon import Predicate, general_predicate, predicates
+from .catalog import Catalog, unpack
+from .records import Deal, DealParty, Decision, Entity, Testimony
+
+# The deals whose money enters a total.
+COUNTED = f"status IN ('{Status.AGREED}', '{Status.COMPLETED}')"
+
+
+class Volume(NamedTuple):
+    """Shown deals of one kind and year. `dollars` is of the agreed and completed ones."""
+
+    kind: Kind
+    year: int | None
+    deals: int
+    dollars: float
+
+
+class Holdings(NamedTuple):
+    documents: dict[DocumentKind, int]
+    summaries: int
+    claims: int
+    entities: int
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A claim as a quintuple, with where it was read. The amount and the date are the claim's own."""
+
+    testimony: Testimony
+    subjects: list[DealParty]
+    predicate: Predicate
+    objects: list[DealParty]
+    source: str
+    deal: str
+
+    @property
+    def others(self) -> list[DealParty]:
+        return [party for party in self.testimony.parties if party not in self.subjects + self.objects]
+
+
+def volumes(catalog: Catalog) -> list[Volume]:
+    rows = catalog.execute(
+        f"SELECT kind, year, count(*), total(dollars) FILTER (WHERE {COUNTED}) "
+        "FROM deals INDEXED BY deals_by_dollars WHERE shown = 1 GROUP BY kind, year"
+    )
+    return [Volume(Kind(kind), *rest) for kind, *rest in rows]
+
+
+def holdings(catalog: Catalog) -> Holdings:
+    rows = catalog.execute("SELECT kind, count(*), count(summary) FROM documents GROUP BY kind").fetchall()
+    return Holdings(
+        {DocumentKind(kind): count for kind, count, _ in rows},
+        sum(summaries for _, _, summaries in rows),
+        catalog.value("SELECT count(*) FROM claims"),
+        catalog.value("SELECT count(*) FROM entities"),
+    )
+
+
+def largest_deals(catalog: Catalog, limit: int) -> list[Deal]:
+    """Agreed and completed ones only: a rumour is no record."""
+    return _deals(catalog, f"shown = 1 AND dollars IS NOT NULL AND {COUNTED} ORDER BY dollars DESC, key DESC", limit)
+
+
+def hidden_deals(catalog: Catalog, limit: int, offset: int) -> list[Deal]:
+    """The doubtful and the rejected, the largest first."""
+    return _deals(catalog, "shown = 0 ORDER BY dollars DESC, key DESC", limit, offset)
+
+
+def count_hidden(catalog: Catalog) -> int:
+    return catalog.value("SELECT count(*) FROM deals WHERE shown = 0")
+
+
+def _deals(catalog: Catalog, clauses: str, limit: int, offset: int = 0) -> list[Deal]:
+    records = catalog.column(f"SELECT record FROM deals WHERE {clauses} LIMIT ? OFFSET ?", limit, offset)
+    return [unpack(record, Deal) for record in records]
+
+
+def candidates(catalog: Catalog, claims: Iterable[str]) -> list[Candidate]:
+    """Those of `claims` that are stored, in the order given."""
+    return [candidate(catalog, testimony) for testimony in map(catalog.testimony, claims) if testimony]
+
+
+def candidate(catalog: Catalog, testimony: Testimony) -> Candidate:
+    kind = testimony.claim.kind
+    predicate = predicates().get(testimony.claim.predicate, general_predicate(kind))
+    frame = predicate.frames.get(kind) or general_predicate(kind).frames[kind]
+    sides = {role: [party for party in testimony.parties if party.role == role] for role in Role}
+    subjects = sides.pop(frame.subject)
+    objects = sides.get(frame.object) or next(filter(None, sides.values()), [])
+    source, deal = catalog.execute(
+        "SELECT ifnull(d.title, d.id), c.deal FROM claims c JOIN documents d ON d.key = c.document WHERE c.key = ?",
+        (testimony.key,),
+    ).fetchone()
+    return Candidate(testimony, subjects, predicate, objects, source, deal)
+
+
+def issuer_and_year(catalog: Catalog, document: str) -> tuple[Entity | None, int | None]:
+    name, year = catalog.execute("SELECT issuer, fiscal_year FROM documents WHERE key = ?", (document,)).fetchone()
+    return catalog.entity_named(name) if name else None, year
+
+
+def decision_called(catalog: Catalog, key: str) -> Decision | None:
+    record = catalog.value("SELECT record FROM decisions WHERE key = ?", key)
+    return unpack(record, Decision) if record else None
+
+
+def decisions_on(catalog: Catalog, claims: tuple[str, ...] = (), names: tuple[str, ...] = ()) -> list[Decision]:
+    """The latest first."""
+    keys, known = set(claims), set(names)
+    return [d for d in reversed(catalog.decisions()) if keys.intersection(d.claims) or known.intersection(d.names)]
+
+
+def predicates_and_steps(catalog: Catalog) -> tuple[dict[str, int], int]:
+    """The number of shown deals with each predicate, and the number of steps in all their timelines."""
+    rows = catalog.execute(
+        "SELECT json_extract(record, '$.predicate'), count(*), sum(json_array_length(record, '$.timeline')) "
+        "FROM deals WHERE +shown = 1 GROUP BY 1"
+    ).fetchall()
+    return {predicate: deals for predicate, deals, _ in rows}, sum(steps for _, _, steps in rows)
+
+
+def count_summary_lines(catalog: Catalog) -> int:
+    return int(catalog.value("SELECT total(json_array_length(summary, '$.lines')) FROM documents"))
