@@ -21,10 +21,6 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from dealgraph.documents.document import Document
-from dealgraph.documents.readers import read_documents
-from dealgraph.extractors.proper_names import leading_names
-from dealgraph.summarizers.reports import METHODS, summarize_report
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 from rouge_score.rouge_scorer import RougeScorer
 from sklearn.feature_extraction import DictVectorizer
@@ -33,6 +29,11 @@ from sumy.nlp.stemmers import Stemmer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
+
+from dealgraph.documents.document import Document
+from dealgraph.documents.readers import read_documents
+from dealgraph.extractors.proper_names import leading_names
+from dealgraph.summarizers.reports import METHODS, summarize_report
 
 WORDS = 1000
 

@@ -43,8 +43,8 @@ def summarize_report(
     outline = Outline(document.text)
     if method == "sections":
         return Summary(method, tuple(narrate(document.text, outline, _network(*weights), words)))
-    pieces = _hulat(*weights).summarize(outline.pieces, words, find_names if method == "hulat2" else None)
-    return Summary(method, tuple(map(outline.line, pieces)))
+    lines = _hulat(*weights).summarize(outline, words, find_names if method == "hulat2" else None)
+    return Summary(method, tuple(lines))
 
 
 def version(method: str = METHODS[0], words: int = 1000, model: Path | None = None) -> str:

@@ -1,10 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from dealgraph.documents.document import Document, DocumentKind
 from dealgraph.documents.readers import read_documents
 from dealgraph.extractors.issuer import fiscal_year_of, issuer_of
 from dealgraph.extractors.proper_names import find_proper_names, leading_names
-from hypothesis import given
-from hypothesis import strategies as st
 
 
 def found(kind, text, title=None):

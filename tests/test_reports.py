@@ -5,14 +5,15 @@ from bisect import bisect_right
 from itertools import pairwise
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from dealgraph.documents.cleaning import make_document
 from dealgraph.documents.document import Document
 from dealgraph.documents.readers import read_documents
 from dealgraph.extractors.proper_names import leading_names
 from dealgraph.summarizers.annual.outline import Outline
 from dealgraph.summarizers.reports import METHODS, summarize_report, version
-from hypothesis import given
-from hypothesis import strategies as st
 
 REPORT = """Harbour Tools plc Annual Report 2014
 Contents

@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 import torch
+
 from dealgraph.documents.cleaning import make_document
 from dealgraph.summarizers.annual.network import Network
 from dealgraph.summarizers.annual.outline import Outline

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .outline import Piece
+from ...documents.summary import SummaryLine
+from .outline import Outline, Piece
 from .weights import read_arrays, read_words
 from .wording import has_verb, terms_of
 
@@ -40,9 +41,9 @@ class Hulat:
         embeddings = arrays["embeddings"] * arrays["scales"][:, None]
         return cls(rows, embeddings, arrays["gold"], read_words(arrays["keywords"]))
 
-    def summarize(self, pieces: Sequence[Piece], words: int, find_names: NameFinder | None) -> list[Piece]:
+    def summarize(self, outline: Outline, words: int, find_names: NameFinder | None) -> list[SummaryLine]:
         """HULAT-2 with `find_names`, and HULAT-1 without."""
-        sentences = narrative(pieces)
+        sentences = narrative(outline.pieces)
         if not sentences:
             return []
         if find_names is None:
@@ -57,10 +58,11 @@ class Hulat:
         for index in np.argsort(-np.asarray(scores), kind="stable"):
             if spent >= 0.9 * words:
                 break
-            if spent + sentences[index].words <= words:
-                taken.append(index)
-                spent += sentences[index].words
-        return [sentences[index] for index in sorted(taken)]
+            line = outline.line(sentences[index])
+            if spent + (length := len(line.text.split())) <= words:
+                taken.append(line)
+                spent += length
+        return sorted(taken, key=lambda line: line.evidence)
 
     def vector(self, piece: Piece) -> NDArray:
         return self.embeddings[[self.rows[term] for term in self._content(piece)]].sum(axis=0)
