@@ -1,4 +1,4 @@
-"""The geometry of the SVG charts. Across, all is in percent, so that a chart fits any width and its text keeps its size."""
+"""The geometry of the SVG charts. Across is in percent, so a chart fits any width and its text keeps its size."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -19,7 +19,7 @@ from .links import require
 from .paging import Paging
 
 _NEIGHBOURS = 12
-CANDIDATES_A_DEAL = 8
+CANDIDATES_A_DEAL = 10
 
 
 def entity(key: str) -> str:

@@ -80,6 +80,16 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// Opening a summary's line also brings its passage into view, where the text stands beside the summary.
+for (const line of document.querySelectorAll("details.line")) {
+  line.addEventListener("toggle", () => {
+    if (!line.open) return;
+    document.querySelectorAll(".passage.shown").forEach((passage) => passage.classList.remove("shown"));
+    const passages = [...line.querySelectorAll("a[href^='#']")].map((a) => document.querySelector(a.hash).parentElement);
+    passages.forEach((passage) => passage.classList.add("shown"));
+    if (getComputedStyle(line.closest("aside")).position === "sticky") passages[0]?.scrollIntoView({ block: "center" });
+  });
+}
 // A link to a summary's line opens it.
 const linked = document.getElementById(location.hash.slice(1));
 if (linked?.matches("details")) linked.open = true;

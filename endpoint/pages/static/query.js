@@ -23,6 +23,17 @@ const editor = new Yasgui.Yasqe(document.getElementById("editor"), {
 field.hidden = true;
 progress.textContent = "Ctrl+Enter runs the query.";
 
+// YASGUI's table reads a value as HTML in order to sort and filter by it. A document's words must stay text.
+const asText = (text) => Object.assign(document.createElement("p"), { textContent: text }).innerHTML;
+Yasgui.Yasr.registerPlugin("table", class extends Yasgui.Yasr.plugins.table {
+  getColumns() {
+    return super.getColumns().map((column) => ({
+      ...column,
+      render: (cell, use) => (cell.value && use !== "display" ? asText(cell.value) : column.render(cell, use)),
+    }));
+  }
+});
+
 const results = new Yasgui.Yasr(document.getElementById("results"), {
   persistenceId: null,
   prefixes: () => ({ ...prefixes, ...editor.getPrefixesFromQuery() }),
