@@ -16,6 +16,8 @@ from .worker import Job
 blueprint = Blueprint("protocol", __name__)
 
 _FORM, _DIRECT, _UPDATE = "application/x-www-form-urlencoded", "application/sparql-query", "application/sparql-update"
+# A form's empty field, and what rdflib sends when it means the default graph.
+_NO_GRAPH = {"", "urn:x-rdflib:default"}
 
 
 @blueprint.route("/sparql", methods=["GET", "POST"], strict_slashes=False)
@@ -72,5 +74,5 @@ def _job(parameters: dict[str, list[str]]) -> Job:
     if not (job.table_type or job.graph_type):
         raise NotAcceptable(none_of(TABLE_FORMATS | GRAPH_FORMATS))
     # A graph named twice would count twice. Either parameter replaces the whole dataset, FROM and FROM NAMED too.
-    default, named = (sorted(set(parameters.get(f"{kind}-graph-uri", ())) - {""}) for kind in ("default", "named"))
+    default, named = (sorted(set(parameters.get(f"{kind}-graph-uri", ())) - _NO_GRAPH) for kind in ("default", "named"))
     return job._replace(default_graphs=default, named_graphs=named) if default or named else job

@@ -5,16 +5,56 @@ with serving(store.path, "--curate") as server:
 """
 
 import http.client
+import json
 import re
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from email.message import Message
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
+
+from dealgraph.documents.cleaning import make_document
+from dealgraph.documents.document import DocumentKind
+from dealgraph.documents.span import Span
+from dealgraph.documents.summary import Summary, SummaryLine
+from dealgraph.kg.records import Action, Decision, Findings, Stage
+from tests.stores import Said, put
+
+BROWSER = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+PROTEGE = "application/rdf+xml, application/xml; q=0.7, text/xml; q=0.6, text/plain; q=0.1, */*; q=0.09"
+
+_BREWERS = "InBev NV", "Anheuser-Busch Companies Inc=Anheuser-Busch"
+_NEWS = (
+    Said("2008-06-11", "InBev NV bid $46 billion for Anheuser-Busch Companies Inc.", *_BREWERS, status="proposed"),
+    Said("2008-07-14", "InBev NV will buy Anheuser-Busch Companies Inc for $52 billion.", *_BREWERS),
+    Said("2008-05-03", "Microsoft Corp dropped its $47 billion bid for Yahoo Inc.", "Microsoft Corp=Microsoft",
+         "Yahoo Inc", status="cancelled"),
+    Said("2008-02-01", "InBev NV and Alcoa Inc paid $14 billion for Rio Tinto plc.", "InBev NV; Alcoa Inc",
+         "Rio Tinto plc"),
+    Said("2008-09-16", "Société Générale lent 中国铝业 $85 million.", "Société Générale", payee="中国铝业",
+         kind="loan"),
+    Said("2008-09-23", "Berkshire Hathaway put $5 billion into Goldman Sachs.", "Berkshire Hathaway",
+         payee="Goldman Sachs", kind="investment"),
+    Said("2009-05-13", "Intel Corp was fined $1.45 billion.", "Intel Corp", kind="penalty",
+         title='=HYPERLINK("x") < &'),
+)  # fmt: skip
+
+
+def small_store(path, base=None):
+    """Hand-written claims of several kinds, a report with its summary, and a decision."""
+    store = put(path, *_NEWS, base=base, selector="latest")  # no trained model has a say
+    report = replace(make_document("Sales rose. Costs fell.", id="report", title="Report"), kind=DocumentKind.REPORT)
+    lines = SummaryLine("Sales rose.", (Span(8, 19),), "Results"), SummaryLine("Costs fell.", (Span(20, 31),))
+    with store.write() as writer:
+        writer.shelf.put(report, Findings({Stage.SUMMARIES: "by-hand"}, (), Summary("by-hand", lines), "Intel Corp"))
+        fine = writer.catalog.value("SELECT key FROM claims WHERE sentence LIKE 'Intel%'")
+        writer.decide(Decision(Action.ACCEPT, datetime(2020, 1, 1, tzinfo=UTC), "editor", (fine,)))
+    return store
 
 
 @dataclass
@@ -26,6 +66,13 @@ class Answer:
     @property
     def text(self):
         return self.body.decode()
+
+    @property
+    def rows(self):
+        """Of a SPARQL result in JSON, as text."""
+        assert self.status == 200, self.text
+        bindings = json.loads(self.body)["results"]["bindings"]
+        return [{name: term["value"] for name, term in row.items()} for row in bindings]
 
 
 def fetch(url, method="GET", body=None, **headers):
