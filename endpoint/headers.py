@@ -50,11 +50,11 @@ def _forms() -> list[tuple[str, str]]:
 
 
 def _allow_origin(response: Response) -> None:
-    allowed, origin = settings().cors_origins, request.headers.get("Origin")
+    allowed, origin = settings().cors_origins, request.headers.get("Origin", "")
     response.vary.add("Origin")
     if "*" in allowed or origin in allowed:
         response.access_control_allow_origin = "*" if "*" in allowed else origin
-        response.access_control_expose_headers = ["ETag", "Link", "Retry-After"]
+        response.headers["Access-Control-Expose-Headers"] = "ETag, Link, Retry-After"
         if request.method == "OPTIONS":
-            response.access_control_allow_methods = ["GET", "POST"]
-            response.access_control_allow_headers = ["Accept", "Content-Type", "If-None-Match"]
+            response.headers["Access-Control-Allow-Methods"] = "GET, POST"
+            response.headers["Access-Control-Allow-Headers"] = "Accept, Content-Type, If-None-Match"

@@ -19,7 +19,7 @@ from .worker import Job, Outcome, refusal
 
 _RETRY_SECONDS = 5
 _PATIENCE_SECONDS = 0.25
-_OUTCOME = msgspec.msgpack.Decoder(Outcome)
+_REPLY = msgspec.msgpack.Decoder(tuple[Outcome, bool])
 
 
 class _Worker:
@@ -76,11 +76,14 @@ class QueryPool:
                 if is_abandoned():
                     one.end()
                     return refusal(400, "the query was stopped, because its client closed the connection")
-            outcome = _OUTCOME.decode(one.connection.recv_bytes())
+            outcome, is_spent = _REPLY.decode(one.connection.recv_bytes())
         except (EOFError, OSError):
             one.end()
             return self._cause_of_death(one.process.returncode)
-        self._idle.append(one)
+        if is_spent:
+            one.end()
+        else:
+            self._idle.append(one)
         return outcome
 
     def _take(self) -> _Worker:

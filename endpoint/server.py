@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from waitress import create_server
+from waitress.server import create_server
 
 from ..kg.store import Store
 from .address import is_loopback

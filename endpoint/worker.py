@@ -115,6 +115,10 @@ def _cell(term: object) -> object:
     return plain(Decimal(term.value)) if _NEGATIVE.fullmatch(term.value) else term.value
 
 
+def _peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
 def _exit_with_server() -> None:
     os.read(0, 1)  # nothing is ever written; the pipe closes however the server ends
     os._exit(0)
@@ -124,16 +128,20 @@ def _work(descriptor: str, path: str, seconds: str, memory_mb: str, result_mb: s
     threading.Thread(target=_exit_with_server, daemon=True).start()
     signal.signal(signal.SIGALRM, signal.SIG_DFL)  # kills; a Python handler would never run inside a query
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    limit = int(memory_mb) * MEGABYTE
     with suppress(ValueError):  # a lower cap is already set
-        resource.setrlimit(resource.RLIMIT_DATA, (int(memory_mb) * MEGABYTE,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     store, connection, decoder = Store(Path(path)), Connection(int(descriptor)), msgspec.msgpack.Decoder(Job)
+    at_start = _peak_bytes()
     with suppress(EOFError, ConnectionError):
         while True:
             job = decoder.decode(connection.recv_bytes())
             signal.setitimer(signal.ITIMER_REAL, float(seconds))
             outcome = _outcome(store, job, int(result_mb))
             signal.setitimer(signal.ITIMER_REAL, 0)
-            connection.send_bytes(msgspec.msgpack.encode(outcome))
+            # The allocator keeps what a large query took, and that would count against the next one.
+            is_spent = _peak_bytes() - at_start > limit // 3
+            connection.send_bytes(msgspec.msgpack.encode((outcome, is_spent)))
 
 
 if __name__ == "__main__":

@@ -34,8 +34,8 @@ def run_query(
             text,
             base_iri=snapshot.base,
             prefixes=prefixes(snapshot.base),
-            default_graph=default_graphs,
-            named_graphs=named_graphs,
+            default_graph=None if default_graphs is None else [*default_graphs],
+            named_graphs=None if named_graphs is None else [*named_graphs],
         )
     except SyntaxError as error:
         raise _invalid(text, error.msg) from error
