@@ -146,7 +146,8 @@ def sources_naming(catalog: Catalog, entity: str) -> list[Source]:
 def summarised_for(catalog: Catalog, entity: str) -> list[Source]:
     """The calls and reports that it issued, the latest first."""
     rows = catalog.execute(
-        f"SELECT {SOURCE_COLUMNS} FROM names CROSS JOIN documents d ON issuer = name "
+        f"SELECT {SOURCE_COLUMNS} FROM names CROSS JOIN mentions USING (name) "
+        "CROSS JOIN documents d ON d.key = document AND issuer = name "
         "WHERE entity = ? AND summary IS NOT NULL ORDER BY fiscal_year DESC, published DESC, d.key",
         (entity,),
     )

@@ -75,7 +75,9 @@ def test_decisions_outlive_ingest_and_fusion(client, store):
 
 
 def test_a_rejected_deal_is_neither_listed_nor_counted_and_can_be_restored(client, store):
+    assert texts(read(client, "/page/ontology"), "//*[@id='Deal']/*[@class='count']") == ["7"]
     page = click(client, read(client, link(read(client, "/deals"), BOLT_DEAL)), "Reject deal")
+    assert texts(read(client, "/page/ontology"), "//*[@id='Deal']/*[@class='count']") == ["6"]
     assert "An editor rejected this deal" in words(page)
     assert len(decisions(store)[0].claims) == 3
     reader = client_of(store)
@@ -89,7 +91,7 @@ def test_a_rejected_deal_is_neither_listed_nor_counted_and_can_be_restored(clien
 def test_an_editor_sees_a_doubtful_deal_and_can_accept_it(client, store):
     assert "Ivy Media" in words(read(client, FIGURE))
     assert "Ivy Media" not in words(read(client_of(store), FIGURE))
-    assert "0 deals" in words(click(client, read(client, "/hidden"), "Accept"))
+    assert "Every deal is listed" in words(click(client, read(client, "/hidden"), "Accept"))
     assert len(deals(store, party="Ivy Media")) == 1
 
 

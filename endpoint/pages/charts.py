@@ -34,7 +34,7 @@ class Period(NamedTuple):
 class YearChart:
     periods: list[Period]
     period_width: float
-    gridlines: list[tuple[float, float]]
+    gridlines: list[tuple[float, int]]
     baseline: int = _TOP + _PLOT
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from flask import render_template
+from flask import current_app, render_template
 
 from ...documents.document import DocumentKind
 from ...kg import browse
@@ -54,16 +54,29 @@ def _members(catalog: Catalog, steps: int) -> dict[str, int]:
     )
 
 
+def _trees() -> tuple[list[Branch], list[Branch]]:
+    """Counting reads every deal, so the latest snapshot's trees are kept."""
+    name, trees = current_app.extensions.get("ontology trees", (None, ([], [])))
+    if name != snapshot().name:
+        catalog = snapshot().catalog
+        by_predicate, steps = browse.predicates_and_steps(catalog)
+        trees = (
+            _tree({term.name: term.parent for term in CLASSES}, _members(catalog, steps)),
+            _tree({predicate.name: predicate.parent for predicate in predicates().values()}, by_predicate),
+        )
+        current_app.extensions["ontology trees"] = snapshot().name, trees
+    return trees
+
+
 def ontology() -> str:
-    catalog = snapshot().catalog
-    by_predicate, steps = browse.predicates_and_steps(catalog)
+    class_tree, predicate_tree = _trees()
     return render_template(
         "ontology.html",
         uri=ontology_iri(snapshot().base),
         classes={term.name: term for term in CLASSES},
-        class_tree=_tree({term.name: term.parent for term in CLASSES}, _members(catalog, steps)),
+        class_tree=class_tree,
         predicates=predicates(),
-        predicate_tree=_tree({name: predicate.parent for name, predicate in predicates().items()}, by_predicate),
+        predicate_tree=predicate_tree,
         properties=PROPERTIES,
         annotations=ANNOTATIONS,
     )
