@@ -108,6 +108,14 @@ def test_merging_names_every_name_and_splitting_takes_one_out(client, store):
     assert quads(store) == before
 
 
+def test_entities_that_share_the_first_word_are_one_click_from_a_merge(client, store):
+    put(store.path, Said("2012-02-01", "Crane Holdings bought Craneware Inc.", "Crane Holdings", "Craneware Inc"))
+    page = read(client, "/page/entity/crane-bank")
+    assert texts(page, "//*[@id='identity']//li/a") == ["Crane Holdings"]
+    click(client, page, "Merge", "//li")
+    assert decisions(store)[0].names == ("Crane Bank", "Crane Holdings")
+
+
 @pytest.mark.parametrize(
     ("url", "button", "changes", "status", "message"),
     [

@@ -60,7 +60,8 @@ def entity(key: str) -> str:
 
 def _lookalikes(catalog: Catalog, entity: Entity) -> list[Match]:
     first_word = entity.key.removeprefix("the-").partition("-")[0]
-    return [match for match in find_entities(catalog, first_word, 7) if match.key != entity.key]
+    matches = find_entities(catalog, first_word, 20)
+    return [match for match in matches if match.key != entity.key and first_word in match.key.split("-")][:6]
 
 
 def candidates() -> str:
