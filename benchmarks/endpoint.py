@@ -7,6 +7,8 @@ Needs the `benchmark` extra. Without --store it first ingests news/reuters; a st
 
 import argparse
 import json
+import lzma
+import multiprocessing
 import shutil
 import socket
 import subprocess
@@ -24,6 +26,7 @@ from statistics import geometric_mean, median, quantiles
 from urllib.parse import urlencode
 
 from dealgraph.app.api import open_store
+from dealgraph.app.ingest import Run
 from dealgraph.endpoint.examples import examples
 from dealgraph.kg.store import Store
 from dealgraph.ontology.terms import prefixes
@@ -32,7 +35,7 @@ DEALGRAPH = [sys.executable, "-m", "dealgraph.app"]
 HEADERS = {"Accept": "application/sparql-results+json, text/turtle;q=0.9"}
 # No commit may show a deal without its best claim, or a claim without its document.
 WHOLE = """SELECT (COUNT(*) AS ?deals) (COUNT(?document) AS ?sourced) {
-  ?deal a oee:Penalty OPTIONAL { ?deal oee:bestClaim ?claim . ?claim prov:wasDerivedFrom ?document .
+  ?deal a oee:Investment OPTIONAL { ?deal oee:bestClaim ?claim . ?claim prov:wasDerivedFrom ?document .
     ?document a oee:Document } }"""
 
 
@@ -142,7 +145,15 @@ def compare(store: Path, folder: Path, peers: Path, rounds: int) -> None:
             print(f"{f'queries a second, {count} at once':<52}", *(f"{rate:16.1f}" for rate in rates), flush=True)
 
 
-def during_ingest(store: Path, news: list[Path], seconds: float, clients: int = 32) -> None:
+def ingest_in_batches(store: Path, news: Path) -> None:
+    """Commits far more often than one long ingest would."""
+    batch = store.with_name("batch.jsonl")
+    with lzma.open(news) as lines:
+        while batch.write_bytes(b"".join(islice(lines, 10))):
+            open_store(store).ingest(batch, run=Run(1))
+
+
+def during_ingest(store: Path, news: Path, seconds: float, clients: int = 32) -> None:
     queries, faults, states = [WHOLE, *(example.query for example in examples())], Counter[str](), set[str]()
 
     def keep_asking(number: int) -> list[float]:
@@ -163,15 +174,14 @@ def during_ingest(store: Path, news: list[Path], seconds: float, clients: int = 
                 faults.update(["inconsistent"] if row["deals"] != row["sourced"] else [])
         return times
 
-    with (
-        running("Dealgraph", "/sparql", *ours(store)) as connect,
-        subprocess.Popen([*DEALGRAPH, "ingest", "--workers", "1", "--store", store, *news]) as ingest,
-        ThreadPoolExecutor(clients) as pool,
-    ):
+    ingest = multiprocessing.get_context("spawn").Process(target=ingest_in_batches, args=(store, news), daemon=True)
+    with running("Dealgraph", "/sparql", *ours(store)) as connect, ThreadPoolExecutor(clients) as pool:
+        ingest.start()
         deadline = time.monotonic() + seconds
         times = [took for client in pool.map(keep_asking, range(clients)) for took in client]
-        print(f"the ingest {'still ran' if ingest.poll() is None else 'had ended'} after {seconds:g} s")
+        print(f"the ingest {'still ran' if ingest.is_alive() else 'had ended'} after {seconds:g} s")
         ingest.kill()
+        ingest.join()
     print(f"{clients} clients: {len(times):,} answers from at least {len(states)} states of the store")
     print(f"median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms")
     print(f"errors and inconsistent answers: {dict(faults) or 'none'}")
@@ -195,8 +205,7 @@ def main() -> None:
         if arguments.only != "ingest":
             compare(store, Path(name), arguments.peers, arguments.rounds)
         if arguments.only != "peers":
-            news = [arguments.data / "news" / f"{part}.jsonl.xz" for part in ("modern", "reuters_other")]
-            during_ingest(store, news, arguments.seconds)
+            during_ingest(store, arguments.data / "news" / "modern.jsonl.xz", arguments.seconds)
 
 
 if __name__ == "__main__":
