@@ -69,7 +69,7 @@ class Graph:
         """Bad input is listed in the result's `failures`, and the rest is kept. The store remembers `settings`."""
         stages = set(map(Stage, only))
         with self._writing(settings, create=True, base=base) as writer:
-            return (run or Run()).ingest(writer, read_documents(map(fspath, paths), options), stages)
+            return (run or Run()).ingest(writer, read_documents([fspath(path) for path in paths], options), stages)
 
     def reextract(self, run: Run | None = None, **settings: Any) -> Tally:
         """Redoes, from the stored text, what another model or other settings made."""

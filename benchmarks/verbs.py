@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import spacy
+
 from dealgraph.documents.sentences import split_sentences
 from dealgraph.ontology.lexicon import predicates
 

@@ -1,5 +1,4 @@
 """Sentence boundaries in financial prose, where "Inc.", "U.S." and "No. 2" rarely end a sentence."""
-# ruff: noqa: SIM905
 
 import re
 

@@ -9,13 +9,15 @@ from .names import CONNECTORS, LEGAL_FORMS, TICKER, abbreviates, ends_with, pars
 from .places import place_called
 
 _FORMS = "|".join(sorted(LEGAL_FORMS, key=len, reverse=True))
-_LEGAL_FORM = rf"(?=[A-Z]|plc)(?i:{_FORMS})\b(?![-’'](?!s\b))"
-_LEGAL_TAIL = re.compile(rf"(?:(?: Group| Holdings?)*\.?(?:,| &| and)? {_LEGAL_FORM})+")
+_LEGAL_FORM = rf"(?=[A-Z]|plc)(?!As\b)(?i:{_FORMS})\b(?![-’'](?!s\b))"
+_LEGAL_TAIL = re.compile(rf"(?: Group| Holdings?)*(?:,| &| and)? {_LEGAL_FORM}(?:\.?,? {_LEGAL_FORM})*")
 _SHORT_NAME = r"""\((?:the |or )?["“]?(?P<short>[A-Z][\w&.-]*(?: [A-Z][\w&.-]*){0,2}),?["”]?(?:\)| or )"""
 # A name is introduced where a legal form, a ticker or a bracketed short name follows it.
 _INTRODUCTION = re.compile(rf" (?:{_LEGAL_FORM}|{_SHORT_NAME})")
 _NAME_WORD = re.compile(r"(?:[A-ZÀ-Þ]|\d+[A-Z]|[ei][A-Z])[\w&.'’+-]*(?<!['’]s)|&")
 _POSSESSIVE = re.compile(r"\.?(?:['’]s?)? ?")
+_CAPITAL = re.compile(r"[A-ZÀ-Þ]|\w\.\w")
+_COMMON_WORD = re.compile(r"(?<![\w'’])(?!with\b|from\b|into\b|[mb]illion)[a-z]{4}")
 _LONGEST_NAME = 8
 _SPEAKER = frozenset({"we", "our", "group", "company", "corporation"})
 
@@ -40,22 +42,29 @@ class _Introduction:
 class Cast:
     """Built from the names that the encoder pointed at; `member` gives the same object for every name of a party."""
 
-    def __init__(self, text: str, body_start: int, mentions: Iterable[Span], issuer: str | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        body_start: int,
+        mentions: Iterable[Span],
+        opposed: Iterable[tuple[Span, Span]],
+        issuer: str | None,
+    ) -> None:
+        """`opposed` pairs stand on two sides of one deal, and so are two parties however alike their names."""
         self._text, self._body_start = text, body_start
         self._introductions = list(self._introduce())
-        self._names = {span: self._with_legal_form(span).of(text) for span in mentions}
-        for span, name in list(self._names.items()):
-            if name.lower().removeprefix("the ") in _SPEAKER:
-                self._names[span] = issuer or ""
-            if not any(letter.isupper() or letter == "." for letter in self._names[span]):
-                del self._names[span]
+        written = {span: self._with_legal_form(span).of(text) for span in mentions}
+        self._opposed = {(written[one], written[other]) for one, other in opposed}
+        self._names = dict(_whole_names(written, text, issuer))
         self._members: dict[str, Member] = {}
-        by_length = sorted(set(self._names.values()), key=lambda name: (-len(name), name))
-        for name in by_length:
-            member = self._known(name) or self._introduced(name) or Member(name)
-            self._members[name] = self._members.setdefault(member.name, member)
-            if name != member.name:
-                self._members[name].aliases.add(name)
+        for name in _longest_first(self._names.values()):
+            self._admit(name)
+        # Where every word of a headline has a capital, only the body can show that some are a name.
+        if not _COMMON_WORD.search(text, 0, body_start) and len(text) > 3 * body_start:
+            body = text[body_start:].casefold()
+            for span in [span for span in self._names if span.end <= body_start]:
+                if _LEGAL_TAIL.sub("", self.member(span).name).casefold() not in body:
+                    del self._names[span]
 
     def is_named(self, mention: Span) -> bool:
         """False for a description, and for "we" in a document whose author is unknown."""
@@ -63,6 +72,19 @@ class Cast:
 
     def member(self, mention: Span) -> Member:
         return self._members[self._names[mention]]
+
+    def _admit(self, name: str) -> None:
+        member = self._known(name) or self._introduced(name) or Member(name)
+        member = self._members.get(member.name, member)
+        if any(self._are_opposed(name, other) for other in (member.name, *member.aliases)):
+            member = Member(name)
+        self._members[name] = self._members[member.name] = member
+        if name != member.name:
+            member.aliases.add(name)
+
+    def _are_opposed(self, name: str, other: str) -> bool:
+        is_opposed = (name, other) in self._opposed or (other, name) in self._opposed
+        return is_opposed and parse_name(name).core != parse_name(other).core and not abbreviates(name, other)
 
     def _with_legal_form(self, span: Span) -> Span:
         tail = _LEGAL_TAIL.match(self._text, span.end)
@@ -78,6 +100,9 @@ class Cast:
                 return member
         if place_called(name) or parts.family:
             return None
+        for introduction in self._introductions:
+            if introduction.short == name and name.isupper() and introduction.name in self._members:
+                return self._members[introduction.name]
         fitting = [member for member in members if self._shortens(name, member.name)]
         if len(fitting) == 1 and (abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
             return fitting[0]
@@ -114,7 +139,7 @@ class Cast:
             return False
         # Writers give the full name first: "Google" before "Google Ventures" is another party.
         alone = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)").search(self._text, self._body_start)
-        whole = self._text.find(full, self._body_start)
+        whole = self._text.find(_LEGAL_TAIL.sub("", full), self._body_start)
         return alone is None or 0 <= whole <= alone.start()
 
     def _introduce(self) -> Iterator[_Introduction]:
@@ -149,3 +174,23 @@ class Cast:
                 named = True
                 yield at
             at -= 1
+
+
+def _longest_first(names: Iterable[str]) -> list[str]:
+    return sorted(set(names), key=lambda name: (-len(name), name))
+
+
+def _whole_names(written: dict[Span, str], text: str, issuer: str | None) -> Iterator[tuple[Span, str]]:
+    """A mention that is part of a longer one's name takes that name; one that is no name is left out."""
+    longest = _longest_first(written.values())
+    for span in written:
+        name = next(whole for whole in longest if _lies_in(span, whole, text))
+        if name.lower().removeprefix("the ") in _SPEAKER:
+            name = issuer or ""
+        if _CAPITAL.search(name) and name.lower() not in LEGAL_FORMS:
+            yield span, name
+
+
+def _lies_in(span: Span, name: str, text: str) -> bool:
+    """Whether the span is all or part of an occurrence of the name."""
+    return text.find(name, max(span.end - len(name), 0), span.start + len(name)) >= 0

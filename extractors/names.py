@@ -16,9 +16,9 @@ TICKER = re.compile(
 
 # Two firms may share a core, as Merck & Co and Merck KGaA do; forms of one family are used loosely for one firm.
 _FAMILIES = {
-    "us": "inc incorporated corp corporation co cos company companies llc lp llp",
+    "us": "na inc incorporated corp corporation co cos company companies llc lp llp",
     "uk": "ltd limited plc pvt pte pty bhd",
-    "eu": "ag se kgaa gmbh sa sas sca nv bv spa ab asa as oyj oy oao ojsc ltda cie sab",
+    "eu": "ag se kgaa gmbh sa sas sca nv bv spa ab asa as oyj oy oao ojsc pjsc jsc ltda cie sab",
 }
 LEGAL_FORMS = {form: family for family, forms in _FAMILIES.items() for form in forms.split()}
 _TRAILING = frozenset({"group", "holding", "holdings", "and", "the"})

@@ -101,7 +101,7 @@ class PassageMaker:
         other_words = {piece.word for n, window in windows.items() if n != anchor.sentence for piece in window}
         echoes = (own_words & other_words) - {"", "the"}
         pieces = [self._symbol("[CLS]")]
-        rows = [(Feature.SYMBOL, 0, 0, 0, 0)]
+        rows: list[tuple[int, ...]] = [(Feature.SYMBOL, 0, 0, 0, 0)]
         position = 0
         for sentence, window in windows.items():
             zone, is_own = self._zone(sentence, anchor), sentence == anchor.sentence
@@ -190,7 +190,7 @@ class PassageMaker:
             if word == previous:
                 shape = Feature.CONTINUATION
             elif first.isupper():
-                capitalised = text[slice(*encoding.word_to_chars(word) or (start, end))]
+                capitalised = text[slice(*encoding.word_to_chars(word or 0) or (start, end))]
                 shape = Feature.UPPER if capitalised.isupper() else Feature.CAPITALISED
             else:
                 shape = Feature.LOWER if first.isalpha() else Feature.SYMBOL

@@ -1,9 +1,9 @@
 """Countries and states as parties: a government is not the company whose name begins with it."""
 
-from .names import parse_name
+from .names import name_words, parse_name
 
 _SAME = {
-    "United States": ("U.S.", "US", "USA", "U.S. government", "United States of America"),
+    "United States": ("U.S.", "US", "USA", "United States of America"),
     "United Kingdom": ("UK", "U.K.", "Britain", "Great Britain"),
     "European Union": ("EU",),
     "United Arab Emirates": ("UAE",),
@@ -20,6 +20,17 @@ Oregon Pakistan Panama Pennsylvania Peru Philippines Poland Portugal Qatar Quebe
 Serbia Shanghai Singapore Slovenia South_Africa South_Korea Spain Sri_Lanka Sweden Switzerland Taiwan Texas Thailand
 Tokyo Tunisia Turkey Uganda Ukraine Utah Venezuela Vietnam Virginia Washington Wisconsin Zambia Zimbabwe
 """
+_NATIONALITIES = """
+African American Argentine Asian Australian Austrian Belgian Brazilian British Canadian Chilean Chinese Czech Danish
+Dutch Egyptian European Finnish French German Greek Hungarian Icelandic Indian Indonesian Iranian Iraqi Irish Israeli
+Italian Japanese Korean Kuwaiti Latin Malaysian Mexican Nigerian North Norwegian Polish Portuguese Qatari Russian Saudi
+Scottish South Spanish Swedish Swiss Taiwanese Thai Turkish Ukrainian Venezuelan
+"""
+_ADJECTIVES = frozenset(_NATIONALITIES.split())
+_AGENCY_WORDS = frozenset(
+    "administration agency army attorney bureau commission comptroller congress department fed federal force "
+    "government ministry navy office pentagon program reserve treasury".split()
+)
 _PLACES = {parse_name(name).core: name.replace("_", " ") for name in _OTHERS.split()} | {
     parse_name(name).core: usual for usual, others in _SAME.items() for name in (usual, *others)
 }
@@ -27,5 +38,16 @@ _PLACES = {parse_name(name).core: name.replace("_", " ") for name in _OTHERS.spl
 
 def place_called(name: str) -> str | None:
     """The usual name of the country, state or capital, if that is all that `name` says."""
+    words = name_words(name)
+    return _PLACES.get("".join(words[words[0] == "the" : -1 if words[-1] == "government" else None]))
+
+
+def is_nationality(words: str) -> bool:
+    """As "Swiss" and "South Korean" are."""
+    return _ADJECTIVES.issuperset(words.replace("-", " ").split())
+
+
+def is_government(name: str) -> bool:
+    """A country, or what reads as the name of one of its bodies."""
     parts = parse_name(name)
-    return None if parts.family else _PLACES.get(parts.core)
+    return bool(place_called(name)) or (parts.family is None and not _AGENCY_WORDS.isdisjoint(parts.words))

@@ -12,12 +12,11 @@ from .amounts import AmountMention
 from .anchors import Anchor, Outline, may_price_a_share
 from .dates import DateMention
 from .encoder import Scores
-from .names import CONNECTORS
-from .passage import Feature, Passage
+from .mentions import find_mentions
+from .passage import Passage
 from .terms import percent_at
 
-# Low, because the mentions of one party are weighed together afterwards.
-_IN_A_NAME = 0.3
+_SURE = 0.7
 
 
 @dataclass(slots=True)
@@ -38,6 +37,12 @@ class Reading:
     def deal_probability(self) -> float:
         return float(self.kinds.sum())
 
+    def opposed(self) -> list[tuple[Span, Span]]:
+        """Mentions that are surely the payer, each paired with those near it that are surely not."""
+        payers = [span for span, roles in self.mentions if roles[0] > _SURE]
+        others = [span for span, roles in self.mentions if roles[1:].sum() > _SURE]
+        return [(payer, other) for payer in payers for other in others if payer.gap(other) < 200]
+
 
 def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
     row = scores[passage.position]
@@ -57,7 +62,9 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
         superseded=float(1 / (1 + np.exp(-row[encoder.SUPERSEDED]))),
         dates=dates,
         stated_dates={date for date in stated.values() if date},
-        mentions=_mentions(outline.text, passage, scores),
+        mentions=find_mentions(
+            outline.text, passage, _softmax(scores[:, encoder.ROLE])[:, 1:], scores[:, encoder.NAME_START]
+        ),
         stake_percent=_stake(outline.text, passage, scores),
         price_per_share=_share_price(passage, scores),
     )
@@ -66,59 +73,6 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
 def _softmax(scores: Scores) -> Scores:
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
-
-
-def _mentions(text: str, passage: Passage, scores: Scores) -> list[tuple[Span, Scores]]:
-    roles = _softmax(scores[:, encoder.ROLE])[:, 1:]
-    named, starts = (roles.sum(axis=1) > _IN_A_NAME).tolist(), (scores[:, encoder.NAME_START] > 0).tolist()
-    runs: list[tuple[list[int], list[int]]] = []  # the first piece of each word, and every piece
-    is_open = False
-    for index, piece in enumerate(passage.pieces):
-        if piece.shape == Feature.CONTINUATION:
-            if is_open:
-                runs[-1][1].append(index)
-        elif named[index] and piece.end and not isinstance(piece.value, AmountMention):
-            previous = passage.pieces[index - 1]
-            attached = previous.end == piece.start and text[piece.start - 1] != "/"
-            if not is_open or (starts[index] and not attached) or piece.start - previous.end > 2:
-                runs.append(([], []))
-            runs[-1][0].append(index)
-            runs[-1][1].append(index)
-            is_open = True
-        else:
-            is_open = False
-    mentions = []
-    for words, pieces in runs:
-        span = _trimmed(text, Span(passage.pieces[pieces[0]].start, passage.pieces[pieces[-1]].end))
-        if span:
-            mentions.append((span, roles[words].mean(axis=0)))
-    return mentions
-
-
-def _trimmed(text: str, span: Span) -> Span | None:
-    """Without stray punctuation, connectors or a possessive at its ends, and not stopping inside "AT&T" or "U.S."."""
-    start, end = span
-    while end + 1 < len(text) and text[end] in "&." and text[end + 1].isupper() and text[end - 1].isupper():
-        end += 2
-    while start < end:
-        words = text[start:end].split()
-        if not text[start].isalnum():
-            start += 1
-        elif not text[end - 1].isalnum() and text[end - 1] not in "+!" and not _closes(text[start:end]):
-            end -= 1
-        elif words[-1] in CONNECTORS:
-            end -= len(words[-1])
-        elif words[0] in CONNECTORS:
-            start += len(words[0])
-        else:
-            break
-    if end - start < 2 and not text[start:end].isupper():
-        return None
-    return Span(start, end + (text[end - 2 : end - 1] == "." and text[end : end + 1] == "."))
-
-
-def _closes(name: str) -> bool:
-    return name[-1] == ")" and "(" in name
 
 
 def _stake(text: str, passage: Passage, scores: Scores) -> Decimal | None:

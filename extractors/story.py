@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import permutations
 
 import numpy as np
 
@@ -11,12 +12,15 @@ from ..documents.partial_date import PartialDate
 from ..documents.span import Span
 from .cast import Cast, Member
 from .encoder import Scores
+from .names import ends_with, starts_with
 from .reading import Reading
 
 _KINDS, _STATUSES, _ROLES = tuple(Kind), tuple(Status), tuple(Role)
-_HOLDS_ROLE = 0.5
+_HOLDS_ROLE = 0.6
 # A side with nobody sure on it takes its best candidate, and pays for that in confidence.
-_FILLS_ROLE = 0.3
+_FILLS_ROLE = 0.25
+# The encoder is slow to date a deal that is told in passing, but when it leans to a date, that is seldom wrong.
+_UNDATED = 0.7
 
 
 @dataclass(slots=True)
@@ -60,7 +64,8 @@ class Story:
                 # One passage that dates the deal outweighs others that are silent.
                 discount = 0.5 if date is None and len(self.current) > 1 else 1
                 chances[date] = chances.get(date, 0) + chance * _weight(reading) * discount
-        best = max(chances, key=lambda date: chances[date])
+        is_undated = chances[None] >= _UNDATED * sum(chances.values())
+        best = None if is_undated else max(filter(None, chances), key=lambda date: chances[date])
         agreeing = sum(chance for date, chance in chances.items() if date is None or (best and date.year == best.year))
         return best, agreeing / sum(chances.values())
 
@@ -75,7 +80,8 @@ class Story:
         views: dict[Member, list[tuple[Scores, float]]] = {}
         for reading in self.readings:
             for span, roles in reading.mentions:
-                views.setdefault(self.cast.member(span), []).append((roles, _weight(reading)))
+                nearness = 1 if span.gap(reading.anchor.span) < 200 else 0.5
+                views.setdefault(self.cast.member(span), []).append((roles, _weight(reading) * nearness))
         scores: dict[Member, tuple[Role, float]] = {}
         for member, seen in views.items():
             roles, weights = np.array([view[0] for view in seen]), np.array([view[1] for view in seen])
@@ -90,7 +96,17 @@ class Story:
             if candidates and not any(member in parties for member in candidates):
                 member = max(candidates, key=lambda member: scores[member][1])
                 parties[member] = scores[member]
-        return parties
+        return {member: score for member, score in parties.items() if not _is_second_name(member, parties)}
+
+
+def _is_second_name(member: Member, parties: dict[Member, tuple[Role, float]]) -> bool:
+    """In one role, "Acme" beside "Acme Tools" is one party; the surer name stays."""
+    role, score = parties[member]
+    return any(
+        (their_role, their_score > score) == (role, True)
+        and any(test(a, b) for test in (starts_with, ends_with) for a, b in permutations((member.name, other.name)))
+        for other, (their_role, their_score) in parties.items()
+    )
 
 
 def _weight(reading: Reading) -> float:

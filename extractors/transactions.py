@@ -52,7 +52,8 @@ class TransactionExtractor:
             return []
         document = outline.document
         mentions = [span for reading in readings for span, _ in reading.mentions]
-        cast = Cast(outline.text, len(document.title or ""), mentions, issuer_of(document))
+        opposed = [pair for reading in readings for pair in reading.opposed()]
+        cast = Cast(outline.text, len(document.title or ""), mentions, opposed, issuer_of(document))
         for reading in readings:
             reading.mentions = [mention for mention in reading.mentions if cast.is_named(mention[0])]
         return [story for story in tell_stories(readings, cast) if _is_a_deal(story)]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..documents.claim import Kind, Role, Status
+from ..documents.claim import Kind, Status
 from ..documents.document import DocumentKind
-from ..ontology.lexicon import Predicate, general_predicate, predicates
+from ..ontology.lexicon import Predicate
 from .catalog import Catalog, unpack
 from .records import Deal, DealParty, Decision, Entity, Testimony
 
@@ -89,17 +89,11 @@ def candidates(catalog: Catalog, claims: Iterable[str]) -> list[Candidate]:
 
 
 def candidate(catalog: Catalog, testimony: Testimony) -> Candidate:
-    kind = testimony.claim.kind
-    predicate = predicates().get(testimony.claim.predicate, general_predicate(kind))
-    frame = predicate.frames.get(kind) or general_predicate(kind).frames[kind]
-    sides = {role: [party for party in testimony.parties if party.role == role] for role in Role}
-    subjects = sides.pop(frame.subject)
-    objects = sides.get(frame.object) or next(filter(None, sides.values()), [])
     source, deal = catalog.execute(
         "SELECT ifnull(d.title, d.id), c.deal FROM claims c JOIN documents d ON d.key = c.document WHERE c.key = ?",
         (testimony.key,),
     ).fetchone()
-    return Candidate(testimony, subjects, predicate, objects, source, deal)
+    return Candidate(testimony, *testimony.wording(), source, deal)
 
 
 def issuer_and_year(catalog: Catalog, document: str) -> tuple[Entity | None, int | None]:

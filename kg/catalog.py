@@ -152,11 +152,11 @@ class Catalog:
 
     def _testimonies(self, condition: str, *arguments: object) -> Iterator[Testimony]:
         rows = self.execute(
-            "SELECT c.key, c.document, d.published, d.length, c.sentence, c.record "
+            "SELECT c.key, c.document, d.published, ifnull(d.title, ''), d.length, c.sentence, c.record "
             f"FROM claims c JOIN documents d ON d.key = c.document WHERE {condition} ORDER BY position",
             arguments,
         )
-        for key, document, published, length, sentence, record in rows.fetchall():
+        for key, document, published, title, length, sentence, record in rows.fetchall():
             claim = unpack(record, Claim)
             parties: dict[str, DealParty] = {}
             listed = set[str]()
@@ -166,7 +166,15 @@ class Catalog:
                 parties.setdefault(entity.key, DealParty(party.role, entity.key, entity.label))
                 listed.update([entity.key] if entity.listed else [])
             yield Testimony(
-                key, document, _day(published), length, sentence, claim, tuple(parties.values()), frozenset(listed)
+                key,
+                document,
+                _day(published),
+                title,
+                length,
+                sentence,
+                claim,
+                tuple(parties.values()),
+                frozenset(listed),
             )
 
     def entity_named(self, name: str) -> Entity:

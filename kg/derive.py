@@ -4,7 +4,7 @@ Stories that share a link form a block, and a block is fused with no regard to a
 a change reaches are fused again, and the result is the same in any order and batching.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .catalog import Catalog, pack, unpack
@@ -31,8 +31,10 @@ class Changes:
 
 def derive(catalog: Catalog, touched: Touched, settings: FusionSettings) -> Changes:
     changes = Changes(set(touched.documents))
-    _update_entities(catalog, changes)
-    _update_deals(catalog, changes, set(touched.deals), settings)
+    if touched.documents or touched.names:
+        _update_entities(catalog, changes)
+    links = touched.links | relink(catalog, changes.documents)
+    _update_deals(catalog, changes, links, set(touched.deals), settings)
     return changes
 
 
@@ -65,17 +67,23 @@ def _update_entities(catalog: Catalog, changes: Changes) -> None:
             changes.documents.update(catalog.column("SELECT document FROM mentions WHERE name = ?", name))
 
 
-def _update_deals(catalog: Catalog, changes: Changes, replaced: set[str], settings: FusionSettings) -> None:
+def relink(catalog: Catalog, documents: Iterable[str]) -> set[str]:
+    """Renews the documents' links, and returns both the old and the new."""
     reached: set[str] = set()
-    for document in changes.documents:
+    for document in documents:
         reached.update(catalog.column("DELETE FROM links WHERE document = ? RETURNING link", document))
         links = {(link, document, t.claim.deal_number) for t in catalog.testimonies(document) for link in links_of(t)}
         catalog.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
         reached.update(link for link, _, _ in links)
+    return reached
 
+
+def _update_deals(
+    catalog: Catalog, changes: Changes, links: set[str], replaced: set[str], settings: FusionSettings
+) -> None:
     rulings = Rulings.of(catalog.decisions())
     fused: dict[str, Deal] = {}
-    for block in blocks(catalog, reached):
+    for block in blocks(catalog, links):
         for deal in fuse(block, settings, rulings):
             fused[deal.key] = deal
             for claim in deal.claims:

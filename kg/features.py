@@ -2,22 +2,34 @@
 
 import math
 import re
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from datetime import date
 from functools import cached_property
+from itertools import permutations
 
-from ..documents.claim import Kind, Role, Status
-from ..ontology.lexicon import predicates
-from .grouping import closeness, figures
+from ..documents.claim import Kind, Party, Role, Status
+from ..extractors.names import parse_name
+from ..extractors.places import is_government
+from ..ontology.lexicon import predicate_for
+from .grouping import closeness, figures, group, price_links
 from .records import Testimony
 
 _STAGES = {Status.PROPOSED: 0, Status.CANCELLED: 1, Status.AGREED: 2, Status.COMPLETED: 3}
 _HEDGE = re.compile(r"(?i)\b(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b")
 _FEE = re.compile(r"(?i)\b(?:break-?(?:up)? ?fee|termination fee)")
 _FAILED = re.compile(
-    r"(?i)\b(?:fail\w+|abort\w+|abandon\w+|collaps\w+|terminat\w+|withdr[ea]w\w*"
-    r"|scrapp\w+|dropp?e?[ds]|block(?:ed|s)|walk\w* away|call\w* off)\b"
+    r"(?i)\b(?:fail\w+|abort\w+|abandon\w*|collaps\w+|terminat\w+|withdr[ea]w\w*|scrap\w*|drop(?:s|ped)?|block(?:ed|s)"
+    r"|walk\w* away|call\w* off|(?:fell|falls?) (?:apart|through)|br(?:oke|eaks?) (?:down|off)|tried to|attempted"
+    r"|unsuccessful|reject\w+|rebuff\w+|spurn\w+|scuttl\w+|pull\w* out|lost out|ends|had (?:agreed|offered|planned))\b"
 )
+_DONE = re.compile(
+    r"(?i)\b(?:complet(?:ed|es)|closed|bought|acquired|purchased|paid|sold|took over|fined|since|after its)\b"
+)
+_PENDING = re.compile(
+    r"(?i)\b(?:pending|planned|proposed|is (?:buying|acquiring|being)|will|would|expected|approv\w+)\b"
+)
+_AGREED = re.compile(r"(?i)\b(?:agree[ds]|agreement|announced|signed|struck)\b")
 
 
 class Record:
@@ -32,16 +44,31 @@ class Record:
         # For the outcome, a document speaks once however often it names the price.
         current = [voice for voice in self.voices if not voice.claim.superseded] or self.voices
         self.reports = list({voice.document: voice for voice in current}.values())
+        self._days = sorted(report.order[0] for report in self.reports)
         self.prices = {testimony.key: figures(testimony) for testimony in self.claims}
+        # The reports of the best-known other deal at this price with one of these parties: this may be a misreading.
+        self.overshadowed = 0
+        # The reports, since this deal was last in the news, that its target went to someone else.
+        self.outbid = 0
         self._support: dict[tuple[object, ...], dict[str, float]] = {}
 
     @cached_property
     def roles(self) -> Counter[tuple[Role, str]]:
         return Counter((party.role, party.entity) for report in self.reports for party in report.parties)
 
+    def holding(self, role: Role) -> set[str]:
+        """The parties that at least a third of the reports give this role."""
+        return {
+            entity for (held, entity), count in self.roles.items() if held == role and 3 * count >= len(self.reports)
+        }
+
     @cached_property
     def kinds(self) -> Counter[Kind]:
         return Counter(report.claim.kind for report in self.reports)
+
+    @cached_property
+    def statuses(self) -> Counter[Status]:
+        return Counter(report.claim.status for report in self.reports)
 
     @cached_property
     def _dates(self) -> int:
@@ -50,20 +77,22 @@ class Record:
     def claim_features(self, testimony: Testimony) -> dict[str, float]:
         claim, count = testimony.claim, len(self.reports)
         payers, others = testimony.holding(Role.PAYER), testimony.holding(Role.PAYEE, Role.TARGET)
-        predicate = predicates().get(claim.predicate)
         return {
             "dates count": self._dates,
             "article length": testimony.document_length,
             "sentence length": len(testimony.sentence),
             "sentence order": claim.evidence.start,
             "extractor confidence": claim.confidence,
-            "predicate generality": len(predicate.frames) if predicate else 0,
+            "predicate generality": len(predicate_for(claim.predicate, claim.kind).frames),
             "noun predicate": claim.noun_predicate,
             "stage": _STAGES[claim.status],
             "stated date": claim.date_stated,
             "has date": claim.date is not None,
-            "payer listed": bool(payers & testimony.listed),
-            "counterpart listed": bool(others & testimony.listed),
+            "payer identified": any(_is_identified(party) for party in claim.parties if party.role == Role.PAYER),
+            "counterpart identified": any(_is_identified(party) for party in claim.parties if party.role != Role.PAYER),
+            "government": any(is_government(party.label) for party in testimony.parties),
+            "parties": len(testimony.parties),
+            "overshadowed": self.overshadowed / count,
             "reports": count,
             "fresh": testimony.is_fresh,
             "superseded": claim.superseded,
@@ -77,7 +106,7 @@ class Record:
             "party support": min(self.roles[party.role, party.entity] for party in testimony.parties) / count,
             "kind support": self.kinds[claim.kind] / count,
             "acquisition": claim.kind == Kind.ACQUISITION,
-            "recency": sum(report.order[0] <= testimony.order[0] for report in self.reports) / count,
+            "recency": bisect_right(self._days, testimony.order[0]) / count,
             **self._price_support(self.prices[testimony.key]),
         }
 
@@ -111,7 +140,7 @@ class Record:
         fresh = [report.claim.status for report in reports if report.is_fresh]
         first, last = says.index(True), len(says) - 1 - says[::-1].index(True)
         later = Counter(report.claim.status for report in reports[last + 1 :])
-        counts = Counter(report.claim.status for report in reports)
+        counts = self.statuses
         weights = _fading([report.claim.confidence for report in reports])
         start = next((report for report in reports if report.is_fresh), reports[0])
         return {
@@ -126,9 +155,61 @@ class Record:
             "last fresh": fresh[-1:] == [status],
             "days after start": _days(start.published, reports[last].published),
             "days before end": _days(reports[last].published, reports[-1].published),
-            "failure words": sum(bool(_FAILED.search(report.sentence)) for report in reports[-5:]),
+            "failure words": _late_share(_FAILED, [report.sentence for report in reports]),
+            "failure headlines": _late_share(_FAILED, [report.title for report in reports if _names_a_party(report)]),
+            "completion words": _late_share(_DONE, [report.sentence for report in reports]),
+            "pending words": _late_share(_PENDING, [report.sentence for report in reports]),
+            "agreement words": _late_share(_AGREED, [report.sentence for report in reports]),
+            "outbid": self.outbid / len(reports),
             "acquisition": self.kinds[Kind.ACQUISITION] / len(reports),
         }
+
+
+def records_of(block: list[list[Testimony]]) -> list[Record]:
+    records = [Record(claims) for claims in group(block)]
+    sharing: defaultdict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        for link in {link for voice in record.voices for link in price_links(voice)}:
+            sharing[link].append(record)
+    for rivals in sharing.values():
+        largest, *others = sorted(rivals, key=lambda record: -len(record.reports))
+        for record in others:
+            record.overshadowed = max(record.overshadowed, len(largest.reports))
+        largest.overshadowed = max(largest.overshadowed, len(others[0].reports) if others else 0)
+    bids: defaultdict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        for target in record.holding(Role.TARGET):
+            bids[target].append(record)
+    for rivals in bids.values():
+        for record, rival in permutations(rivals, 2):
+            if rival.holding(Role.PAYER) and not rival.holding(Role.PAYER) & record.holding(Role.PAYER):
+                record.outbid = max(record.outbid, _wins_since(rival, record))
+    return records
+
+
+def _wins_since(rival: Record, record: Record) -> int:
+    """Counts only a rival that came to terms within a year of the record's last news."""
+    news = [report.order[0] for report in record.reports if report.is_fresh]
+    wins = [report for report in rival.reports if _STAGES[report.claim.status] >= 2]
+    is_contest = news and any(win.is_fresh and -30 <= (win.order[0] - news[-1]).days <= 365 for win in wins)
+    return sum(win.order[0] >= news[-1] for win in wins) if is_contest else 0
+
+
+def _names_a_party(report: Testimony) -> bool:
+    return any(
+        name.split()[0] in report.title for party in report.claim.parties for name in (party.name, *party.aliases)
+    )
+
+
+def _late_share(words: re.Pattern[str], texts: list[str]) -> float:
+    texts = texts[-12:]
+    weights = _fading([1.0] * len(texts))
+    return sum(weight for weight, text in zip(weights, texts, strict=True) if words.search(text)) / (sum(weights) or 1)
+
+
+def _is_identified(party: Party) -> bool:
+    """Stands in for the paper's knowledge-base identifiers."""
+    return bool(party.ticker or parse_name(party.name).family)
 
 
 def _fading(weights: list[float]) -> list[float]:

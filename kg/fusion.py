@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from ..documents.claim import Kind, Role, Status, Terms
 from ..documents.partial_date import PartialDate
-from .features import Record
-from .grouping import closeness, group
+from .features import Record, records_of
+from .grouping import closeness
 from .rates import in_dollars
 from .records import Action, Deal, DealParty, Decision, Standing, Step, Testimony
 from .selection import MODELS, Selection, Selector, select
@@ -42,14 +42,15 @@ class Rulings(dict[str, tuple[int, Action]]):
 
 
 def fuse(block: list[list[Testimony]], settings: FusionSettings, rulings: Rulings) -> Iterator[Deal]:
-    for claims in group(block):
-        record = Record(claims)
+    for record in records_of(block):
         selection = select(record, settings.selector)
         is_unlisted = settings.listed_only and len(selection.ranked[0].listed) < len(selection.ranked[0].parties)
         standing = (
             Standing.DOUBTFUL if selection.confidence < settings.deal_threshold or is_unlisted else Standing.SHOWN
         )
-        ruled = max((claim for claim in claims if claim.key in rulings), key=lambda c: rulings[c.key], default=None)
+        ruled = max(
+            (claim for claim in record.claims if claim.key in rulings), key=lambda c: rulings[c.key], default=None
+        )
         if ruled and rulings[ruled.key][1] == Action.REJECT:
             standing = Standing.REJECTED
         elif ruled:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 import pyoxigraph
-from pyoxigraph import Quad
+from pyoxigraph import NamedNode, Quad
 
 from ..ontology.terms import Terms, ontology_triples
 from .catalog import Catalog, unpack
@@ -14,7 +15,7 @@ from .records import Deal, Entity
 
 # The bulk loader writes whole files, which pays only for many quads.
 _BULK = 50_000
-_AT_ONCE = 500_000
+_AT_ONCE = 250_000
 
 
 class GraphEditor:
@@ -35,32 +36,38 @@ class GraphEditor:
         catalog = self._catalog
         yield from (Quad(triple.subject, triple.predicate, triple.object) for triple in ontology_triples(self._base))
         for (key,) in catalog.execute("SELECT key FROM documents"):
-            yield from self._document(key)
+            yield from _in_both(self._describe.document(catalog, key), self._describe.uris.document(key))
         for (record,) in catalog.execute("SELECT record FROM entities"):
             yield from _plain(self._describe.entity(unpack(record, Entity)))
         for (record,) in catalog.execute("SELECT record FROM deals"):
             yield from _plain(self._describe.deal(unpack(record, Deal)))
 
     def _after(self, changes: Changes) -> Iterator[Quad]:
-        """Removes what has gone, then yields what is new."""
+        """Yields what is new, and at the end removes what has gone: reading among fresh removals is slow."""
         describe = self._describe
+        gone: list[Quad] = []
+        emptied: list[NamedNode] = []
         for key in changes.documents:
             name = describe.uris.document(key)
-            if self._graph.contains_named_graph(name):
-                old = list(self._graph.quads_for_pattern(None, None, None, name))
-                self._remove(Quad(quad.subject, quad.predicate, quad.object) for quad in old)
-                self._graph.remove_graph(name)
-        self._remove(_plain(chain(*map(describe.entity, changes.old_entities), *map(describe.deal, changes.old_deals))))
-        for key in changes.documents:
-            yield from self._document(key)
-        for statements in chain(map(describe.entity, changes.new_entities), map(describe.deal, changes.new_deals)):
-            yield from _plain(statements)
-
-    def _document(self, key: str) -> Iterator[Quad]:
-        name = self._describe.uris.document(key)
-        for subject, predicate, value in self._describe.document(self._catalog, key):
-            yield Quad(subject, predicate, value)
-            yield Quad(subject, predicate, value, name)
+            stored = (
+                self._graph.quads_for_pattern(None, None, None, name) if self._graph.contains_named_graph(name) else ()
+            )
+            old: set[Any] = {(quad.subject, quad.predicate, quad.object) for quad in stored}
+            new = set(describe.document(self._catalog, key))
+            yield from _in_both(new - old, name)
+            gone += _in_both(old - new, name)
+            emptied += [] if new else [name]
+        old = set(chain(*map(describe.entity, changes.old_entities), *map(describe.deal, changes.old_deals)))
+        for statement in chain.from_iterable(
+            chain(map(describe.entity, changes.new_entities), map(describe.deal, changes.new_deals))
+        ):
+            if statement in old:
+                old.remove(statement)
+            else:
+                yield Quad(*statement)
+        self._remove(chain(gone, _plain(old)))
+        for name in emptied:
+            self._graph.remove_graph(name)
 
     def _decisions(self) -> Iterator[Quad]:
         """They are few, and all are written anew."""
@@ -77,3 +84,9 @@ class GraphEditor:
 
 def _plain(statements: Iterable[Statement]) -> Iterator[Quad]:
     return (Quad(*statement) for statement in statements)
+
+
+def _in_both(statements: Iterable[Statement], name: NamedNode) -> Iterator[Quad]:
+    for statement in statements:
+        yield Quad(*statement)
+        yield Quad(*statement, name)

@@ -9,6 +9,7 @@ from itertools import combinations
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.partial_date import PartialDate
+from ..extractors.places import is_government
 from .rates import in_dollars
 from .records import Testimony
 
@@ -19,12 +20,15 @@ _REST = re.compile(r"(?i)\b(?:remaining|rest of|(?:does|did) not (?:already )?ow
 
 
 def links_of(testimony: Testimony) -> set[str]:
-    """Two stories can be one deal only if they share a link: a pair of parties, or one party with one figure."""
+    """Stories bear on each other only if they share a link: a pair of parties, a party and a figure, or a target."""
     pairs = combinations(sorted(testimony.parties, key=lambda party: party.entity), 2)
     links = {f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role}
-    for money in filter(None, (testimony.claim.amount, testimony.claim.conversion)):
-        links.update(f"{party.entity} {money.currency} {money.value:.1e}" for party in testimony.parties)
-    return links
+    return links | price_links(testimony) | testimony.holding(Role.TARGET)
+
+
+def price_links(testimony: Testimony) -> set[str]:
+    sums = [money for money in (testimony.claim.amount, testimony.claim.conversion) if money]
+    return {f"{party.entity} {money.currency} {money.value:.1e}" for party in testimony.parties for money in sums}
 
 
 def figures(testimony: Testimony) -> dict[str | None, float]:
@@ -40,8 +44,12 @@ def figures(testimony: Testimony) -> dict[str | None, float]:
 
 def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> float | None:
     """The smaller over the larger, in the currency where they are nearest; None if they do not compare."""
-    pairs = ((one[currency], other[currency]) for currency in one.keys() & other.keys())
-    return max((min(pair) / max(pair) for pair in pairs), default=None)
+    best = None
+    for currency, value in one.items():
+        if theirs := other.get(currency):
+            ratio = value / theirs if value < theirs else theirs / value
+            best = ratio if best is None or ratio > best else best
+    return best
 
 
 @dataclass(slots=True)
@@ -157,8 +165,15 @@ def _agreement(lead: Testimony, known: _Group) -> int | None:
     if targets and their_targets and not (targets & their_others or their_targets & others):
         return 1 if payers & their_payers and others & their_others else None  # one unit under two names
     sides = ((payers, their_payers), (others, their_others))
-    if any(mine and theirs and not mine & theirs for mine, theirs in sides):
-        return None
+    for mine, theirs in sides:
+        # One writer's "Treasury" is another's "U.S.".
+        if (
+            mine
+            and theirs
+            and not mine & theirs
+            and not all(is_government(key.replace("-", " ")) for key in mine | theirs)
+        ):
+            return None
     return sum(bool(mine & theirs) for mine, theirs in sides)
 
 

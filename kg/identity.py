@@ -4,20 +4,22 @@ The result depends only on the counts of names, tickers and aliases, on the list
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from ..extractors.names import abbreviates, ends_with, name_words, parse_name
-from ..extractors.places import place_called
+from ..extractors.names import NameParts, abbreviates, ends_with, name_words, parse_name
+from ..extractors.places import is_government, place_called
 from .entity_lists import Listed, name_handle, ticker_handle
 from .records import Action, Decision, Entity
 
 Choice = TypeVar("Choice")
-_AGENCY_WORDS = frozenset(
-    "administration agency army bureau commission comptroller department "
-    "federal force navy office reserve treasury".split()
+# Words that writers drop from the end of a firm's name, and that seldom mark a unit of it.
+_DESCRIPTORS = frozenset(
+    "airlines airways communications development energy enterprises foods industries international investments "
+    "laboratories management markets networks partners pharmaceuticals resources services software systems "
+    "technologies technology worldwide".split()
 )
 
 
@@ -47,14 +49,22 @@ def _sense_of(name: str) -> Sense:
         return Sense(parse_name(place).core, "place")
     parts = parse_name(name)
     words = list(parts.words)
-    if _AGENCY_WORDS.intersection(words) and len(words) > 1:
+    if is_government(name) and len(words) > 1:
         # "U.S. Department of Justice", "Justice Department"
         words = words[words[0] == "us" :]
         if words[:2] == ["department", "of"]:
             words = [word for word in words[2:] if word != "the"] + ["department"]
         if words == ["treasury", "department"]:
             words.pop()
-    return Sense(parts._replace(words=tuple(words)).core, parts.family or "")
+    if len(words) == 3 and len(words[1]) == 1 and ". " in name:
+        del words[1]  # a person's middle initial
+    return Sense(_core(words), parts.family or "")
+
+
+def _core(words: Sequence[str]) -> str:
+    """A long name's last "s" comes and goes: "Kraft Food", "Kraft Foods"."""
+    core = NameParts(tuple(words), None).core
+    return core.removesuffix("s") if len(core) > 8 else core
 
 
 def resolve(
@@ -111,8 +121,13 @@ class _Senses:
             self.names[sense][name] += count
             if ticker:
                 self._tickers[sense][ticker] += count
-            if sense.family or ticker:
+            if ticker or len(name_words(name)) > len(parse_name(name).words):
                 self._formal[sense.core][sense] += count
+        self._longer: defaultdict[str, set[str]] = defaultdict(set)
+        for name in self.counts:
+            words = parse_name(name).words
+            for length in range(1, len(words)):
+                self._longer[_core(words[:length])].add(name)
         for alias, name, count in evidence.aliases:
             self.shorts[name].add(alias)
             short, full = _sense_of(alias), _sense_of(name)
@@ -145,7 +160,19 @@ class _Senses:
             reach = 12 if abbreviates(self.name(sense), self.name(best)) else 5
             if 3 * votes[best] >= 2 * (votes.total() + formal) and reach * votes[best] >= self.uses[sense]:
                 return best
-        return main
+        return main if formal or votes else self._completed(sense)
+
+    def _completed(self, sense: Sense) -> Sense:
+        """Takes "Siebel" for "Siebel Systems", if no other firm's name begins so."""
+        longer = self._longer.get(sense.core, set())
+        cores = {_sense_of(name).core for name in longer}
+        if len(cores) == 1 and len(min(cores)) > len(sense.core):
+            name = min(longer)
+            if _DESCRIPTORS.issuperset(parse_name(name).words[len(parse_name(self.name(sense)).words) :]):
+                return (
+                    self.meaning(Sense(min(cores))) if Sense(min(cores)) in self.uses else self.main_sense(min(cores))
+                )
+        return sense
 
     def same_firms(self) -> Iterable[tuple[Sense, Sense]]:
         """Like names under one ticker, and one long name under two families of legal form."""
@@ -159,9 +186,12 @@ class _Senses:
             yield from ((first, other) for other in others if _alike(self.name(first), self.name(other)))
         for core, firms in self._formal.items():
             main = self.main_sense(core)
-            for sense in firms:
+            for sense in firms if main in self.uses else ():
                 tickers = {self.ticker(sense), self.ticker(main)} - {None}
-                if sense.family and len(parse_name(self.name(sense)).words) > 1 and len(tickers) < 2:
+                # "BYD Co" is "BYD Co Ltd" cut short.
+                short, full = sorted(slug_of(self.name(one)) for one in (sense, main))
+                is_telling = len(parse_name(self.name(sense)).words) > 1 or full.startswith(f"{short}-")
+                if sense.family and is_telling and len(tickers) < 2:
                     yield main, sense
 
 
@@ -226,5 +256,5 @@ def _entity(names: list[str], shorts: set[str], senses: _Senses, entries: dict[S
     identifiers = {f"ticker:{t}" for t in tickers if t} | {known for entry in listed for known in entry.identifiers}
     same_as = {uri for entry in listed for uri in entry.same_as}
     return Entity(
-        slug_of(label), label, *(tuple(sorted(part)) for part in (aliases, identifiers, same_as)), bool(listed)
+        slug_of(label), label, tuple(sorted(aliases)), tuple(sorted(identifiers)), tuple(sorted(same_as)), bool(listed)
     )

@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from pyoxigraph import Literal, NamedNode
 
-from ..documents.claim import Claim, Role
+from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
 from ..documents.span import Span
 from ..documents.summary import Summary
-from ..ontology.lexicon import general_predicate, predicates
+from ..ontology.lexicon import predicate_for
 from ..ontology.terms import Terms, prefixes
 from .catalog import Catalog
 from .records import Deal, Decision, Entity, Testimony
@@ -149,17 +149,11 @@ class Describer:
 
     def _claim(self, testimony: Testimony, document: Document, source: NamedNode, version: str) -> list[Statement]:
         oee, claim, uri = self._oee, testimony.claim, self.uris.claim(testimony.key)
-        predicate = predicates().get(claim.predicate, general_predicate(claim.kind))
-        frame = predicate.frames.get(claim.kind) or general_predicate(claim.kind).frames[claim.kind]
-        # "A bought a unit from B" has no target; its object is then the counterpart that is named.
-        objects = [frame.object, *(role for role in Role if role != frame.subject)]
-        object_role = next((role for role in objects if testimony.holding(role)), None)
+        subjects, _, objects = testimony.wording()
         statements = self._particulars(uri, claim) + self._evidence(uri, "evidence", claim.evidence, document, source)
-        for party in testimony.parties:
-            entity = self.uris.entity(party.entity)
-            statements.append((uri, oee[f"claimed{party.role.capitalize()}"], entity))
-            if party.role in (frame.subject, object_role):
-                statements.append((uri, oee.subject if party.role == frame.subject else oee.object, entity))
+        links = [(oee[f"claimed{party.role.capitalize()}"], party) for party in testimony.parties]
+        links += [(oee.subject, party) for party in subjects] + [(oee.object, party) for party in objects]
+        statements += [(uri, link, self.uris.entity(party.entity)) for link, party in links]
         return statements + _about(
             uri,
             (TYPE, oee.Claim),
@@ -174,7 +168,7 @@ class Describer:
         oee, amount, terms, when = self._oee, record.amount, record.terms, record.date
         statements = _about(
             uri,
-            (oee.predicate, oee[predicates().get(record.predicate, general_predicate(record.kind)).term]),
+            (oee.predicate, oee[predicate_for(record.predicate, record.kind).term]),
             (oee.confidence, Decimal(str(record.confidence))),
             (oee.includesDebt, terms.includes_debt),
             (oee.stakePercent, terms.stake_percent),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from ..documents.claim import Claim, Kind, Role, Status, Terms
@@ -14,6 +15,7 @@ from ..documents.partial_date import PartialDate
 from ..documents.span import Span
 from ..documents.summary import Summary
 from ..extractors.names import TICKER
+from ..ontology.lexicon import Predicate, predicate_for
 
 
 def short_hash(text: str) -> str:
@@ -56,20 +58,21 @@ class DealParty(NamedTuple):
     label: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Testimony:
     """A stored claim with all that fusion weighs it by."""
 
     key: str
     document: str
     published: date | None
+    title: str
     document_length: int
     sentence: str
     claim: Claim
     parties: tuple[DealParty, ...]
     listed: frozenset[str] = frozenset()
 
-    @property
+    @cached_property
     def voice(self) -> str:
         """Equal for reprints, which differ only in dateline, tickers and spacing."""
         body = self.sentence.rpartition(") - ")[2]
@@ -87,6 +90,14 @@ class Testimony:
 
     def holding(self, *roles: Role) -> set[str]:
         return {party.entity for party in self.parties if party.role in roles}
+
+    def wording(self) -> tuple[list[DealParty], Predicate, list[DealParty]]:
+        """Subjects, predicate and objects. "A bought a unit from B" has no target, so its object is B."""
+        predicate = predicate_for(self.claim.predicate, self.claim.kind)
+        frame = predicate.frames[self.claim.kind]
+        sides = {role: [party for party in self.parties if party.role == role] for role in Role}
+        subjects = sides.pop(frame.subject)
+        return subjects, predicate, sides.get(frame.object) or next(filter(None, sides.values()), [])
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,7 @@ def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selectio
     """The confidence is the forest's estimate that the best claim has the deal's parties and final price."""
     chances = claims.predict([list(record.claim_features(testimony).values()) for testimony in record.claims])
     ranked = sorted(zip(chances, record.claims, strict=True), key=lambda pair: (pair[1].claim.amount is None, -pair[0]))
-    said = [status for status in Status if any(report.claim.status == status for report in record.reports)]
+    said = [status for status in Status if status in record.statuses]
     if len(said) > 1:
         scores = statuses.predict([list(record.status_features(status).values()) for status in said])
         said = [said[scores.index(max(scores))]]

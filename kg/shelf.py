@@ -22,10 +22,14 @@ class Arrival(StrEnum):
 
 @dataclass(slots=True)
 class Touched:
-    """What has changed since the last publication; `deals` are those that lost a claim."""
+    """What has changed since the last publication."""
 
     documents: set[str] = field(default_factory=set[str])
+    # Those that lost a claim.
     deals: set[str] = field(default_factory=set[str])
+    # Those whose blocks must be fused again, though their claims stand.
+    links: set[str] = field(default_factory=set[str])
+    names: bool = False
 
 
 class Shelf:

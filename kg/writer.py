@@ -7,7 +7,7 @@ from typing import Any
 
 from ..ontology.terms import OWL_FILE
 from .catalog import Catalog, pack, unpack
-from .derive import Changes, derive
+from .derive import Changes, derive, relink
 from .entity_lists import Listed, store_list
 from .fusion import FusionSettings
 from .graph import GraphEditor
@@ -26,7 +26,6 @@ class Writer:
         if not catalog.connection.in_transaction:
             catalog.execute("BEGIN IMMEDIATE")
         self.shelf = Shelf(catalog)
-        self._has_input = False
         self._must_erase = False
 
     @property
@@ -42,7 +41,7 @@ class Writer:
 
     def load_list(self, name: str, entries: Iterable[Listed]) -> int:
         """Replaces any list of that name, and counts its entries."""
-        self._has_input = True
+        self.shelf.touched.names = True
         return store_list(self.catalog, name, entries)
 
     def decide(self, decision: Decision) -> None:
@@ -73,9 +72,9 @@ class Writer:
         touched, self.shelf.touched = self.shelf.touched, Touched()
         fusion = FusionSettings.among(self.settings)
         if self._renews("fusion", fusion.version()):
-            touched.documents.update(catalog.column("SELECT DISTINCT document FROM claims"))
-            self._has_input = True
-        changes = derive(catalog, touched, fusion) if touched.documents or self._has_input else None
+            touched.links.update(relink(catalog, catalog.column("SELECT DISTINCT document FROM claims")))
+            touched.names = True
+        changes = derive(catalog, touched, fusion) if touched != Touched() else None
         name = catalog.meta("snapshot")
         layout = f"{LAYOUT} {catalog.meta('base')} {hashlib.sha256(OWL_FILE.read_bytes()).hexdigest()}"
         # Oxigraph never forgets a string that it has stored, so erasing means writing the graph anew.
@@ -92,7 +91,7 @@ class Writer:
         if self._must_erase:
             catalog.execute("VACUUM")  # a page that was split keeps stale copies of its rows
             catalog.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self._has_input = self._must_erase = False
+        self._must_erase = False
         catalog.execute("BEGIN IMMEDIATE")
 
     def _write_graph(self, parent: str | None, changes: Changes | None) -> str:
@@ -104,6 +103,8 @@ class Writer:
         return was != version
 
     def _reconsider(self, decision: Decision) -> None:
-        self._has_input = True
+        touched = self.shelf.touched
         for key in decision.claims:
-            self.shelf.touched.documents.update(self.catalog.column("SELECT document FROM claims WHERE key = ?", key))
+            links = "SELECT link FROM claims JOIN links USING (document, story) WHERE key = ?"
+            touched.links.update(self.catalog.column(links, key))
+        touched.names |= bool(decision.names) or not touched.links

@@ -68,6 +68,12 @@ def general_predicate(kind: Kind) -> Predicate:
     return _bundled()[1][kind]
 
 
+def predicate_for(name: str, kind: Kind) -> Predicate:
+    """The predicate of a stored claim; the kind's general one if the ontology has since dropped that reading."""
+    predicate = predicates().get(name)
+    return predicate if predicate and kind in predicate.frames else general_predicate(kind)
+
+
 def read_lexicon(triples: Iterable[Triple]) -> tuple[dict[str, Predicate], dict[Kind, Predicate]]:
     """The predicates of an OWL file, and each kind's general one."""
     # Whole IRIs would tie this to one base, so terms go by their local names.

@@ -2,9 +2,10 @@ import decimal
 from decimal import Decimal
 
 import pytest
-from dealgraph.extractors.amounts import find_amounts
 from hypothesis import given
 from hypothesis import strategies as st
+
+from dealgraph.extractors.amounts import find_amounts
 
 
 def only(text):

@@ -3,13 +3,14 @@ import xml.etree.ElementTree as ET
 from xml.sax.saxutils import escape
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from dealgraph.documents.cleaning import BadInput, make_document
 from dealgraph.documents.document import DocumentKind
 from dealgraph.documents.language import language_of
 from dealgraph.documents.limits import MAX_DOCUMENT_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from dealgraph.documents.wrapping import unwrap
-from hypothesis import given
-from hypothesis import strategies as st
 
 PARAGRAPH = (
     "Acme Holdings Inc. agreed on March 9. It will buy Bolt Labs from the U.S. Steel Pension Trust for $1.2 billion "

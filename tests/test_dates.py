@@ -1,10 +1,11 @@
 from datetime import date, timedelta
 
 import pytest
-from dealgraph.documents.span import Span
-from dealgraph.extractors.dates import find_dates
 from hypothesis import given
 from hypothesis import strategies as st
+
+from dealgraph.documents.span import Span
+from dealgraph.extractors.dates import find_dates
 
 FRIDAY = date(2011, 6, 17)
 

@@ -6,6 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pyoxigraph import BlankNode, NamedNode, RdfFormat, Store, parse
+
 from dealgraph.documents.claim import Kind, Role
 from dealgraph.ontology import vocabulary
 from dealgraph.ontology.inflection import noun_forms
@@ -20,9 +24,6 @@ from dealgraph.ontology.terms import (
     prefixes,
     shapes_turtle,
 )
-from hypothesis import given
-from hypothesis import strategies as st
-from pyoxigraph import BlankNode, NamedNode, RdfFormat, Store, parse
 
 # Benetka et al. (2017), who list "take" and "clear" twice.
 PAPER = {

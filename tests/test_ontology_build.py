@@ -4,6 +4,8 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from pyoxigraph import RdfFormat, parse
+
 from dealgraph.documents.claim import Kind
 from dealgraph.ontology.build import main
 from dealgraph.ontology.growth import grow
@@ -11,7 +13,6 @@ from dealgraph.ontology.lexicon import predicates, read_lexicon
 from dealgraph.ontology.seeds import BUNDLED, BuildError, Entry, Seeds, read_seeds
 from dealgraph.ontology.terms import OWL_FILE
 from dealgraph.ontology.wordnet import open_wordnet
-from pyoxigraph import RdfFormat, parse
 
 CHARTER = """
 [seeds.charter]

@@ -7,11 +7,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pyshacl
 import pytest
 import rdflib
+from pyoxigraph import RdfFormat, parse
+
 from dealgraph.ontology import vocabulary
 from dealgraph.ontology.lexicon import predicates
 from dealgraph.ontology.terms import OWL_FILE, declared_names, ontology_xml, prefixes, shapes_turtle
-from pyoxigraph import RdfFormat, parse
-
 from tests import owlapi
 
 BASE = "https://deals.example/"

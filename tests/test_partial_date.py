@@ -1,9 +1,10 @@
 from datetime import date
 
 import pytest
-from dealgraph.documents.partial_date import PartialDate
 from hypothesis import given
 from hypothesis import strategies as st
+
+from dealgraph.documents.partial_date import PartialDate
 
 
 @pytest.mark.parametrize(

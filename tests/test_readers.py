@@ -16,13 +16,14 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
 from dealgraph.documents import limits
 from dealgraph.documents.document import Document
 from dealgraph.documents.readers import Failure, ReadOptions, list_files, read_documents
 from dealgraph.documents.readers.dates import date_or_none
 from dealgraph.documents.readers.tables import read_table
-from hypothesis import given
-from hypothesis import strategies as st
 
 ARTICLE = {
     "id": "7",

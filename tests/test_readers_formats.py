@@ -6,12 +6,13 @@ from datetime import date
 from email.message import EmailMessage
 
 import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
 from dealgraph.documents import limits
 from dealgraph.documents.document import Document, DocumentKind
 from dealgraph.documents.readers import Failure, read_documents
 from dealgraph.documents.readers.markup import html_to_text
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
 
 TITLE = "Acme agrees to buy Bolt Labs"
 FIRST = (

@@ -17,9 +17,10 @@ from .calibration import calibrate, outcomes
 from .examples import examples
 from .fitting import Schedule, fit
 from .gate import train_gate
-from .labels import Labelled, digest, own_labels
+from .labels import WRITTEN_LABELS, Labelled, digest, own_labels
 from .network import Network
 from .onnx_encoder import load_encoder, save_encoder
+from .user_labels import read_labels
 
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
@@ -27,7 +28,7 @@ BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 def train(
     documents: list[Labelled], output: Path, schedule: Schedule, base: str = BASE, most: int | None = None
 ) -> None:
-    """`most` limits the encoder's documents, to plot accuracy against data."""
+    """`most` limits the encoder to that many of the corpus's documents, to plot accuracy against data."""
     folder = ModelFolder(output)
     output.mkdir(parents=True, exist_ok=True)
     seen = sorted((one for one in documents if not one.held_out), key=lambda one: digest(one.document.text))
@@ -37,10 +38,23 @@ def train(
     tokenizer.no_truncation()
     tokenizer.save(str(folder.tokenizer), pretty=False)
     # Wire news is most of the corpus; the deals of other styles are shown twice.
-    seen = seen[:most] + [one for one in seen[:most] if one.source == "news/modern" and one.events]
+    again = [one for one in seen[:most] if one.source == "news/modern" and one.events]
     torch.manual_seed(schedule.seed)
-    _fit(Network.pretrained(base), seen, tokenizer, gate, schedule, folder)
+    _fit(Network.pretrained(base), seen[:most] + again, tokenizer, gate, schedule, folder)
+    if most is None:
+        balance_styles(seen, output)
     recalibrate(documents, output)
+
+
+def balance_styles(seen: list[Labelled], model: Path) -> None:
+    """A short last stage on the written documents and the other scarce styles, with some wire news to remember."""
+    folder = ModelFolder(model)
+    wire = [one for one in seen if one.source == "news/reuters"]
+    written = read_labels(WRITTEN_LABELS)
+    mixed = written + [one for one in seen if one.source != "news/reuters"] + wire[: len(wire) // 4]
+    gate = train_gate(seen + written, folder.gate)
+    tokenizer = Tokenizer.from_file(str(folder.tokenizer))
+    _fit(load_encoder(folder.encoder), mixed, tokenizer, gate, Schedule(2, rate=6e-5), folder)
 
 
 def recalibrate(documents: list[Labelled], model: Path) -> None:

@@ -111,7 +111,8 @@ def _example(passage: Passage, events: list[Event], labelled: Labelled) -> Examp
 
     example = Example(
         passage.ids, passage.features, passage.position, np.zeros(len(KINDS), dtype=np.float32),
-        IGNORED, IGNORED, ignored(), np.ones(len(passage.ids), dtype=np.float32), ignored(), ignored(), ignored(), ignored(2),
+        IGNORED, IGNORED, ignored(), np.ones(len(passage.ids), dtype=np.float32),
+        ignored(), ignored(), ignored(), ignored(2),
     )  # fmt: skip
     if not events:
         example.kind[0] = 1

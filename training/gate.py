@@ -27,12 +27,12 @@ def train_gate(documents: list[Labelled], path: Path) -> Gate:
             rows.append(cues(outline, anchor))
             is_deal.append(bool(events))
             groups.append(number)
-    vectorizer = CountVectorizer(analyzer=list, min_df=4)
+    vectorizer = CountVectorizer(analyzer=list, min_df=4)  # pyright: ignore[reportArgumentType]
     matrix, answers = vectorizer.fit_transform(rows), np.array(is_deal)
     model = LogisticRegression(C=0.1, solver="liblinear", random_state=0)
     unseen = cross_val_predict(model, matrix, answers, groups=groups, cv=GroupKFold(5), method="decision_function")
     model.fit(matrix, answers)
-    threshold = np.quantile(unseen[answers], 1 - KEPT_SHARE_OF_DEALS) - np.sum(model.intercept_)
+    threshold = np.quantile(np.asarray(unseen)[answers], 1 - KEPT_SHARE_OF_DEALS) - np.sum(model.intercept_)
     weights = zip(vectorizer.get_feature_names_out(), model.coef_[0].tolist(), strict=True)
     gate = Gate(
         {str(cue): round(weight, 3) for cue, weight in weights if abs(weight) >= 0.01}, round(float(threshold), 3)

@@ -16,6 +16,8 @@ from ..documents.partial_date import PartialDate
 from ..documents.span import Span
 
 DEAL_LABELS = Path(__file__).parent / "labels" / "deals.jsonl.xz"
+# Model-written documents about invented organisations, in the format of a user's labels.
+WRITTEN_LABELS = DEAL_LABELS.with_name("written.jsonl")
 
 
 @dataclass(frozen=True, slots=True)

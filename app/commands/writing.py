@@ -15,13 +15,19 @@ if TYPE_CHECKING:
 _STAGES = ("deals", "summaries")
 
 
+def _base(url: str) -> str:
+    from ...kg.uris import checked_base
+
+    return checked_base(url)
+
+
 @click.command()
 @shared.paths
 @shared.store
 @click.option("--only", default=",".join(_STAGES), show_default=True, metavar="STAGES", help="The work to do.")
 @shared.workers
 @click.option("--watch", is_flag=True, help="Stay, and take files as they arrive.")
-@click.option("--base", metavar="URL", help="The address under which a new store mints its URIs.")
+@click.option("--base", type=_base, metavar="URL", help="The address under which a new store mints its URIs.")
 @shared.read_options()
 @shared.settings("extraction", "summary", "fusion")
 def ingest(paths: tuple[str, ...], store: Path, only: str, workers: int | None, watch: bool, **given: Any) -> None:
@@ -82,7 +88,7 @@ def remove(ids: tuple[str, ...], store: Path) -> None:
 
 
 @click.command()
-@click.argument("url")
+@click.argument("url", type=_base)
 @shared.store
 def rebase(url: str, store: Path) -> None:
     """Move every URI of the store under another address, to publish it there."""

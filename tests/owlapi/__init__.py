@@ -11,8 +11,9 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dealgraph.ontology.terms import DEFAULT_BASE, ontology_triples, prefixes
 from pyoxigraph import RdfFormat, serialize
+
+from dealgraph.ontology.terms import DEFAULT_BASE, ontology_triples, prefixes
 
 # Debian's libowlapi-java and the libraries that it needs, in /usr/share/java.
 _JARS = (
