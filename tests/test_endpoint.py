@@ -145,7 +145,7 @@ def test_a_worker_that_died_idle_is_replaced(server):
 
 def test_each_request_sees_the_latest_whole_commit(tmp_path):
     whole = "SELECT (COUNT(*) AS ?n) (COUNT(?d) AS ?m) { ?c a oee:Claim OPTIONAL { ?d oee:claim ?c } }"
-    store, seen = put(tmp_path), []
+    store, seen = put(tmp_path, selector="latest"), []
     with serving(tmp_path) as server, ThreadPoolExecutor() as pool, store.write() as writer:
         for count, name in enumerate(["Alder", "Birch", "Cedar", "Damson", "Elm"], 1):
             said = Said("2008-01-02", f"{name} Inc was fined ${count} million.", f"{name} Inc", kind="penalty", id=name)

@@ -62,7 +62,7 @@ def snapshot(tmp_path_factory):
         "Bolt Inc",
         terms=Terms(includes_debt=True),
     )
-    with put(tmp_path_factory.mktemp("store"), said).read() as snapshot:
+    with put(tmp_path_factory.mktemp("store"), said, selector="latest").read() as snapshot:
         yield snapshot
 
 

@@ -97,6 +97,7 @@ def test_any_members_uri_leads_to_the_resource(tmp_path):
         tmp_path,
         Said("2008-01-02", "Acme Corp will buy Bolt Inc for $5 million.", "Acme Corp", "Bolt Inc"),
         Said("2008-01-03", "Acme Corporation is buying Bolt Inc for $5 million.", "Acme Corporation", "Bolt Inc"),
+        selector="latest",
     )
     (deal,), client = deals(store), create_app(store).test_client()
     (buyer,) = (party.entity for party in deal.named("payer"))
