@@ -15,7 +15,7 @@ test: .venv/installed-test
 	$(BIN)/pyright
 	$(BIN)/pytest -m "not system"
 
-# Also needs Java with OWLAPI, WordNet, Chromium and Node: .ci/run has the Debian packages.
+# Also needs Java with OWLAPI, WordNet, Chromium, Node and nginx: .ci/run has the Debian packages.
 test-all: test
 	$(BIN)/pytest -m system
 

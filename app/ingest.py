@@ -63,7 +63,7 @@ class Run:
     def english(self, read: Iterable[Document | Failure]) -> Iterator[Document]:
         for document in read:
             if isinstance(document, Failure):
-                self._fail(document)
+                self.fail(document)
             elif (language := language_of(document.text)) not in (None, "en"):
                 self.tally.other_languages[language] += 1
             else:
@@ -72,7 +72,7 @@ class Run:
     def analysed(self, analyst: Analyst, jobs: Iterable[Job]) -> Iterator[tuple[Document, Findings]]:
         for document, findings in analyse_all(analyst, jobs, self.workers):
             if isinstance(findings, Failure):
-                self._fail(findings)
+                self.fail(findings)
             else:
                 yield document, findings
             self.on_document()
@@ -106,7 +106,7 @@ class Run:
         self.tally.deals = count_deals(writer.catalog, DealFilter())
         return count
 
-    def _fail(self, failure: Failure) -> None:
+    def fail(self, failure: Failure) -> None:
         self.tally.failures.append(failure)
         self.on_failure(failure)
 

@@ -45,6 +45,8 @@ def _continues(text: str, ending: re.Match[str]) -> bool:
     word = last[0].lower()
     if word in _NEVER_FINAL:
         return True
+    if len(word) == 1 and text.endswith("Series ", 0, last.start()):
+        return False
     if word in ("no", "nos"):
         return text[ending.end()].isdigit()
     if word in _SELDOM_FINAL or _INITIALS.fullmatch(word):

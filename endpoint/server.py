@@ -42,6 +42,7 @@ def serve(
             threads=threads,
             connection_limit=threads + 400,
             asyncore_use_poll=True,
+            clear_untrusted_proxy_headers=False,  # nothing trusts them, and curation refuses requests that have them
             channel_request_lookahead=1,  # notices a client that has gone
             max_request_body_size=settings.request_bytes,
             max_request_header_size=settings.request_bytes,

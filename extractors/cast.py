@@ -50,7 +50,7 @@ class Cast:
         opposed: Iterable[tuple[Span, Span]],
         issuer: str | None,
     ) -> None:
-        """`opposed` pairs stand on two sides of one deal, and so are two parties however alike their names."""
+        """`opposed` pairs stand on two sides of one deal, so they are not both short for one name."""
         self._text, self._body_start = text, body_start
         self._introductions = list(self._introduce())
         written = {span: self._with_legal_form(span).of(text) for span in mentions}
@@ -76,7 +76,7 @@ class Cast:
     def _admit(self, name: str) -> None:
         member = self._known(name) or self._introduced(name) or Member(name)
         member = self._members.get(member.name, member)
-        if any(self._are_opposed(name, other) for other in (member.name, *member.aliases)):
+        if any(self._are_opposed(name, other) for other in member.aliases):
             member = Member(name)
         self._members[name] = self._members[member.name] = member
         if name != member.name:

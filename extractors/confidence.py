@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Self
 
 from ..documents.claim import Kind, Role
@@ -24,31 +25,36 @@ class Calibration:
 
 
 def signs(story: Story) -> dict[str, float]:
-    leader = story.readings[0]
-    scores = [score for _, score in story.parties.values()]
-    roles = {role for role, _ in story.parties.values()}
+    leader, kind = story.readings[0], story.kind
+    sides = {role: [story.parties[member][1] for member in story.holding(role)] for role in Role}
+    sides = {role: sorted(scores) for role, scores in sides.items() if scores}
     doubts = [
         float(chances.sum())
         for reading in story.readings
         for span, chances in reading.mentions
         if story.cast.member(span) not in story.parties
     ]
+    # Many backers are usual in a round or a loan; two buyers, or two firms that are paid, are more often a misreading.
+    is_syndicated = kind in (Kind.INVESTMENT, Kind.LOAN)
+    crowded = [role for role, scores in sides.items() if len(scores) > 1 and not (is_syndicated and role == Role.PAYER)]
     return {
         "constant": 1,
         "deal": _log_odds(leader.deal_probability),
         "kind": _log_odds(float(story.kinds.max())),
         "current": math.log(max(1 - leader.superseded, 0.01)),
-        "weakest party": _log_odds(min(scores)),
-        "strongest party": _log_odds(max(scores)),
+        "weakest side": _log_odds(min(fmean(scores) for scores in sides.values())),
+        "strongest party": _log_odds(max(scores[-1] for scores in sides.values())),
         "party left out": max(doubts, default=0),
         "year": math.log(max(story.date[1], 0.01)),
         "readings": math.log(len(story.readings)),
         "depth": math.log1p(leader.anchor.sentence),
-        "one role": len(roles) == 1,
-        "no payer": Role.PAYER not in roles,
-        "parties": math.log(len(scores)),
+        "one role": len(sides) == 1,
+        "no payer": Role.PAYER not in sides,
+        "crowded roles": len(crowded),
+        "syndicate": is_syndicated and len(sides.get(Role.PAYER, ())) > 1,
         "unpriced": leader.anchor.amount is None,
-        "acquisition": story.kind == Kind.ACQUISITION,
+        "acquisition": kind == Kind.ACQUISITION,
+        "investment": kind == Kind.INVESTMENT,
     }
 
 

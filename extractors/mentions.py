@@ -16,7 +16,7 @@ _IN_A_NAME = 0.25
 # A capitalised word that touches a name needs less to be part of it.
 _BESIDE_A_NAME = 0.1
 _SEPARATOR = re.compile(r"(?:[,;/]|\b(?:and|the)|['’]s)$")
-_DESCRIBING = re.compile(r"-(?:led|based|owned|backed|listed|run|controlled)$")
+_DESCRIBING = re.compile(r"(?i)(?:-(?:led|based|owned|backed|listed|run|controlled)| co-)$")
 
 
 @dataclass(slots=True)
@@ -79,7 +79,7 @@ def _mean_roles(span: Span, run: list[_Word], roles: Scores) -> Scores:
 def _trimmed(text: str, span: Span) -> Span | None:
     """Without stray punctuation or common words at its ends, and not stopping inside "AT&T" or "U.S."."""
     start, end = span
-    if describing := _DESCRIBING.search(text, start, end):
+    if describing := _DESCRIBING.search(text, start, end + (text[end : end + 1] == "-")):
         end = describing.start()
     while end + 1 < len(text) and text[end] in "&." and text[end + 1].isupper() and text[end - 1].isupper():
         end += 2

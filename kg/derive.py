@@ -31,9 +31,10 @@ class Changes:
 
 def derive(catalog: Catalog, touched: Touched, settings: FusionSettings) -> Changes:
     changes = Changes(set(touched.documents))
-    if touched.documents or touched.names:
+    if touched.documents or touched.names or touched.everything:
         _update_entities(catalog, changes)
-    links = touched.links | relink(catalog, changes.documents)
+    everything = catalog.column("SELECT DISTINCT document FROM claims") if touched.everything else []
+    links = touched.links | _relink(catalog, changes.documents.union(everything))
     _update_deals(catalog, changes, links, set(touched.deals), settings)
     return changes
 
@@ -67,7 +68,7 @@ def _update_entities(catalog: Catalog, changes: Changes) -> None:
             changes.documents.update(catalog.column("SELECT document FROM mentions WHERE name = ?", name))
 
 
-def relink(catalog: Catalog, documents: Iterable[str]) -> set[str]:
+def _relink(catalog: Catalog, documents: Iterable[str]) -> set[str]:
     """Renews the documents' links, and returns both the old and the new."""
     reached: set[str] = set()
     for document in documents:

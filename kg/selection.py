@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 MODELS = Path(__file__).parent / "models"
 CLAIM_FOREST, STATUS_FOREST = MODELS / "claims.npz", MODELS / "statuses.npz"
+# Showing a dead deal as done is the worst error, so this much doubt rules "completed" out.
+_MAY_BE_DEAD = 0.2
 
 
 class Selector(StrEnum):
@@ -48,7 +50,10 @@ def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selectio
     said = [status for status in Status if status in record.statuses]
     if len(said) > 1:
         scores = statuses.predict([list(record.status_features(status).values()) for status in said])
-        said = [said[scores.index(max(scores))]]
+        chances_of = dict(zip(said, scores, strict=True))
+        if chances_of.get(Status.CANCELLED, 0) >= _MAY_BE_DEAD:
+            chances_of.pop(Status.COMPLETED, None)
+        said = [max(chances_of, key=lambda status: chances_of[status])]
     return Selection([testimony for _, testimony in ranked], said[0], round(ranked[0][0], 3))
 
 

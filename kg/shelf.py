@@ -30,6 +30,7 @@ class Touched:
     # Those whose blocks must be fused again, though their claims stand.
     links: set[str] = field(default_factory=set[str])
     names: bool = False
+    everything: bool = False
 
 
 class Shelf:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..ontology.terms import OWL_FILE
 from .catalog import Catalog, pack, unpack
-from .derive import Changes, derive, relink
+from .derive import Changes, derive
 from .entity_lists import Listed, store_list
 from .fusion import FusionSettings
 from .graph import GraphEditor
@@ -71,9 +71,7 @@ class Writer:
         self.shelf.retire_replaced()
         touched, self.shelf.touched = self.shelf.touched, Touched()
         fusion = FusionSettings.among(self.settings)
-        if self._renews("fusion", fusion.version()):
-            touched.links.update(relink(catalog, catalog.column("SELECT DISTINCT document FROM claims")))
-            touched.names = True
+        touched.everything = self._renews("fusion", fusion.version())
         changes = derive(catalog, touched, fusion) if touched != Touched() else None
         name = catalog.meta("snapshot")
         layout = f"{LAYOUT} {catalog.meta('base')} {hashlib.sha256(OWL_FILE.read_bytes()).hexdigest()}"

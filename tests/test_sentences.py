@@ -22,6 +22,7 @@ from dealgraph.documents.sentences import split_sentences
         ["It sold a stake to Munich Re.", "The price was not given."],
         ["It bought the office on Main St.", "It paid cash."],
         ["It trades as ACME.N.", "Bolt is private."],
+        ["Acme led the Series A.", "Bolt Ventures joined."],
     ],
 )
 def test_boundaries(sentences):

@@ -16,7 +16,7 @@ from ..extractors.transactions import TransactionExtractor
 from .calibration import calibrate, outcomes
 from .examples import examples
 from .fitting import Schedule, fit
-from .gate import train_gate
+from .gate import train_gate, widen_gate
 from .labels import WRITTEN_LABELS, Labelled, digest, own_labels
 from .network import Network
 from .onnx_encoder import load_encoder, save_encoder
@@ -43,14 +43,14 @@ def train(
     _fit(Network.pretrained(base), seen[:most] + again, tokenizer, gate, schedule, folder)
     if most is None:
         balance_styles(seen, output)
-    recalibrate(documents, output)
+    recalibrate(documents + read_labels(WRITTEN_LABELS), output)
 
 
 def balance_styles(seen: list[Labelled], model: Path) -> None:
     """A short last stage on the written documents and the other scarce styles, with some wire news to remember."""
     folder = ModelFolder(model)
     wire = [one for one in seen if one.source == "news/reuters"]
-    written = read_labels(WRITTEN_LABELS)
+    written = [one for one in read_labels(WRITTEN_LABELS) if not one.held_out]
     mixed = written + [one for one in seen if one.source != "news/reuters"] + wire[: len(wire) // 4]
     gate = train_gate(seen + written, folder.gate)
     tokenizer = Tokenizer.from_file(str(folder.tokenizer))
@@ -65,12 +65,12 @@ def recalibrate(documents: list[Labelled], model: Path) -> None:
 
 
 def tune(documents: list[Labelled], start: Path, output: Path, epochs: int) -> None:
-    """The gate and the calibration stay as they are: a few documents would only make them worse."""
+    """The calibration stays as it is, and the gate only opens: a few documents would make either worse."""
     source, folder = ModelFolder(start), ModelFolder(output)
     output.mkdir(parents=True, exist_ok=True)
     for file in source.files:
         shutil.copyfile(file, output / file.name)
-    tokenizer, gate = Tokenizer.from_file(str(folder.tokenizer)), Gate.load(folder.gate)
+    tokenizer, gate = Tokenizer.from_file(str(folder.tokenizer)), widen_gate(documents, folder.gate)
     _fit(load_encoder(source.encoder), documents, tokenizer, gate, Schedule(epochs, rate=5e-5), folder)
 
 

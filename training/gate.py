@@ -37,5 +37,21 @@ def train_gate(documents: list[Labelled], path: Path) -> Gate:
     gate = Gate(
         {str(cue): round(weight, 3) for cue, weight in weights if abs(weight) >= 0.01}, round(float(threshold), 3)
     )
+    return _saved(gate, path)
+
+
+def widen_gate(documents: list[Labelled], path: Path) -> Gate:
+    """Raises the weights of each deal's cues until the gate admits it; else the tuned encoder would never see it."""
+    gate = Gate.load(path)
+    for labelled in documents:
+        outline = Outline(labelled.document)
+        for anchor, events in judged_anchors(labelled, outline):
+            if events and (shortfall := gate.threshold + 1 - gate.score(outline, anchor)) > 0:
+                found = cues(outline, anchor)
+                gate.weights.update({cue: gate.weights.get(cue, 0) + shortfall / len(found) for cue in found})
+    return _saved(gate, path)
+
+
+def _saved(gate: Gate, path: Path) -> Gate:
     path.write_text(json.dumps(asdict(gate), separators=(",", ":")), encoding="utf-8")
     return gate

@@ -12,7 +12,7 @@ def is_judged(story: Story, labelled: Labelled) -> bool:
 
 
 def matching_event(story: Story, labelled: Labelled) -> Event | None:
-    """The event with this story's kind, amount and year, and each of its parties in the same role."""
+    """The event with this story's kind, amount, year and parties. Of four names in one role, one may be wrong."""
     return next((event for event in labelled.events if _matches(story, event)), None)
 
 
@@ -20,12 +20,9 @@ def _matches(story: Story, event: Event) -> bool:
     anchor, (date, _) = story.readings[0].anchor, story.date
     priced_right = anchor.amount is None or any(map(anchor.span.overlaps, event.amounts))
     dated_right = date is None or event.date is None or date.year == event.date.year
-    return (
-        story.kind == event.kind
-        and priced_right
-        and dated_right
-        and all(_holds({member.name, *member.aliases}, role, event) for member, (role, _) in story.parties.items())
-    )
+    sides = [[_holds({member.name, *member.aliases}, role, event) for member in story.holding(role)] for role in Role]
+    parties_right = all(4 * side.count(False) <= len(side) for side in sides)
+    return story.kind == event.kind and priced_right and dated_right and parties_right
 
 
 def _holds(names: set[str], role: Role, event: Event) -> bool:

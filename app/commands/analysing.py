@@ -84,7 +84,15 @@ def summarize(
 
     run = Run(workers, on_failure=say)
     analysed = run.analysed(Analyst.of(checked(settings)), ((one, {Stage.SUMMARIES}) for one in run.english(reports())))
-    rows = (summary_row(one, found.summary) for one, found in analysed if found.summary)
+
+    def summaries() -> Iterator[dict[str, Any]]:
+        for one, found in analysed:
+            assert found.summary is not None
+            if not found.summary.lines:
+                run.fail(Failure(one.id, None, "it has no whole sentence of narrative to summarise"))
+            yield summary_row(one, found.summary)
+
+    rows = summaries()
     if chosen_format(output_format) == "table":
         for row in rows:
             _print_summary(row)
