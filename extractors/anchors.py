@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import islice
 
 from ..documents.claim import Kind
 from ..documents.document import Document
@@ -17,6 +18,7 @@ SMALLEST_AMOUNT = 1000
 _BACKERS = re.compile(
     r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)"
 )
+_WORD = re.compile(r"[^\W\d]{2,}")
 _FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
 
 
@@ -58,9 +60,15 @@ class Outline:
         return [
             Anchor(amount.span, sentence, amount)
             for sentence, amounts in self.amounts.items()
+            if self._is_prose(sentence)
             for amount in amounts
             if amount.per_unit is None and amount.money.value >= SMALLEST_AMOUNT
         ]
+
+    def _is_prose(self, sentence: int) -> bool:
+        """A table's row, such as "Cash $75,786", has fewer words than any statement of a deal."""
+        least = 2 if sentence in self.head else 3
+        return len(list(islice(_WORD.finditer(self.text, *self.sentences[sentence]), least))) == least
 
     def repeats_lead(self, anchor: Anchor) -> bool:
         """A headline's amount that the lead gives too has the same context, and need not be read twice."""

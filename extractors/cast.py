@@ -187,7 +187,8 @@ def _whole_names(written: dict[Span, str], text: str, issuer: str | None) -> Ite
         name = next(whole for whole in longest if _lies_in(span, whole, text))
         if name.lower().removeprefix("the ") in _SPEAKER:
             name = issuer or ""
-        if _CAPITAL.search(name) and name.lower() not in LEGAL_FORMS:
+        is_common_noun = name.istitle() and name.isalpha() and text.count(f" {name.lower()} ") > text.count(name)
+        if _CAPITAL.search(name) and name.lower() not in LEGAL_FORMS and not is_common_noun:
             yield span, name
 
 

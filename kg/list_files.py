@@ -19,9 +19,9 @@ from ..documents.readers.tables import table_rows
 from .entity_lists import Listed
 
 COLUMNS = {
-    "name": ["label_from_uri", "name", "company_name", "company", "organization", "organisation", "denom_social",
+    "name": ["name", "company_name", "company", "organization", "organisation", "denom_social",
              "razao_social", "nome", "title", "label"],
-    "aliases": ["aliases", "alias", "other_names", "short_name", "aka", "denom_comerc", "nome_pregao"],
+    "aliases": ["aliases", "alias", "other_names", "short_name", "aka", "denom_comerc", "nome_pregao", "label_from_uri"],
     "tickers": ["tickers", "ticker", "symbol"],
     "same_as": ["same_as", "uri", "iri", "wikidata", "dbpedia"],
     "crunchbase": ["permalink"],
@@ -48,6 +48,7 @@ _PROPERTIES = {
 }  # fmt: skip
 _SEVERAL = re.compile(r"\s*[;|\n]\s*")
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
+_NO_VALUE = re.compile(r"|-|#.*[!?]|#?[Nn]/[Aa]|NaN|nan|null|NULL|None")
 _CONTROL = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Fields = Mapping[str, list[str]]
@@ -78,13 +79,14 @@ def _entries(source: Source) -> Iterator[Listed | Failure]:
 
 def _entry(fields: Fields) -> Listed:
     def several(field: str) -> list[str]:
-        return [_CONTROL.sub(" ", part) for text in fields.get(field, ()) for part in _SEVERAL.split(text) if part]
+        parts = (_tidy(part) for text in fields.get(field, ()) for part in _SEVERAL.split(text))
+        return [part for part in parts if not _NO_VALUE.fullmatch(part)]
 
-    names = [_DISAMBIGUATION.sub("", _CONTROL.sub(" ", name)) for name in fields.get("name", ()) if name]
+    names = [_DISAMBIGUATION.sub("", name) for name in map(_tidy, fields.get("name", ())) if name]
     if not names:
         raise ValueError("it has no name")
     codes = [(kind, code) for kind in _IDENTIFIERS if kind in fields for code in several(kind)]
-    codes = [(kind, code.lstrip("0") if kind == "cik" else code.rpartition("/company/")[2]) for kind, code in codes]
+    codes = [(kind, _cik(code) if kind == "cik" else code.rpartition("/company/")[2]) for kind, code in codes]
     same_as = several("same_as") + [_address(kind, code) for kind, code in codes if kind in ("cik", "crunchbase")]
     for uri in same_as:
         try:
@@ -97,6 +99,18 @@ def _entry(fields: Fields) -> Listed:
         tuple(f"{kind}:{code}" for kind, code in codes),
         tuple(same_as),
     )
+
+
+def _tidy(text: str) -> str:
+    return _CONTROL.sub(" ", text).strip()
+
+
+def _cik(code: str) -> str:
+    """A spreadsheet may have grouped its digits, or given it a decimal point."""
+    digits = re.sub(r"[.,]0{1,2}$|[.,\s']", "", code)
+    if not digits.isdecimal():
+        raise ValueError(f"the CIK {code!r} is not a number")
+    return str(int(digits))
 
 
 def _address(kind: str, code: str) -> str:
