@@ -1,5 +1,7 @@
 """Countries and states as parties: a government is not the company whose name begins with it."""
 
+from functools import lru_cache
+
 from .names import name_words, parse_name
 
 _SAME = {
@@ -47,6 +49,7 @@ def is_nationality(words: str) -> bool:
     return _ADJECTIVES.issuperset(words.replace("-", " ").split())
 
 
+@lru_cache(maxsize=1 << 16)
 def is_government(name: str) -> bool:
     """A country, or what reads as the name of one of its bodies."""
     parts = parse_name(name)

@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from datetime import date
 from functools import cached_property
-from itertools import permutations
 
 from ..documents.claim import Kind, Party, Role, Status
 from ..extractors.names import parse_name
@@ -48,19 +47,11 @@ class Record:
         self.prices = {testimony.key: figures(testimony) for testimony in self.claims}
         # The reports of the best-known other deal at this price with one of these parties: this may be a misreading.
         self.overshadowed = 0
-        # The reports, since this deal was last in the news, that its target went to someone else.
-        self.outbid = 0
         self._support: dict[tuple[object, ...], dict[str, float]] = {}
 
     @cached_property
     def roles(self) -> Counter[tuple[Role, str]]:
         return Counter((party.role, party.entity) for report in self.reports for party in report.parties)
-
-    def holding(self, role: Role) -> set[str]:
-        """The parties that at least a third of the reports give this role."""
-        return {
-            entity for (held, entity), count in self.roles.items() if held == role and 3 * count >= len(self.reports)
-        }
 
     @cached_property
     def kinds(self) -> Counter[Kind]:
@@ -160,7 +151,6 @@ class Record:
             "completion words": _late_share(_DONE, [report.sentence for report in reports]),
             "pending words": _late_share(_PENDING, [report.sentence for report in reports]),
             "agreement words": _late_share(_AGREED, [report.sentence for report in reports]),
-            "outbid": self.outbid / len(reports),
             "acquisition": self.kinds[Kind.ACQUISITION] / len(reports),
         }
 
@@ -176,23 +166,7 @@ def records_of(block: list[list[Testimony]]) -> list[Record]:
         for record in others:
             record.overshadowed = max(record.overshadowed, len(largest.reports))
         largest.overshadowed = max(largest.overshadowed, len(others[0].reports) if others else 0)
-    bids: defaultdict[str, list[Record]] = defaultdict(list)
-    for record in records:
-        for target in record.holding(Role.TARGET):
-            bids[target].append(record)
-    for rivals in bids.values():
-        for record, rival in permutations(rivals, 2):
-            if rival.holding(Role.PAYER) and not rival.holding(Role.PAYER) & record.holding(Role.PAYER):
-                record.outbid = max(record.outbid, _wins_since(rival, record))
     return records
-
-
-def _wins_since(rival: Record, record: Record) -> int:
-    """Counts only a rival that came to terms within a year of the record's last news."""
-    news = [report.order[0] for report in record.reports if report.is_fresh]
-    wins = [report for report in rival.reports if _STAGES[report.claim.status] >= 2]
-    is_contest = news and any(win.is_fresh and -30 <= (win.order[0] - news[-1]).days <= 365 for win in wins)
-    return sum(win.order[0] >= news[-1] for win in wins) if is_contest else 0
 
 
 def _names_a_party(report: Testimony) -> bool:

@@ -20,15 +20,17 @@ _REST = re.compile(r"(?i)\b(?:remaining|rest of|(?:does|did) not (?:already )?ow
 
 
 def links_of(testimony: Testimony) -> set[str]:
-    """Stories bear on each other only if they share a link: a pair of parties, a party and a figure, or a target."""
+    """Stories bear on each other only if they share a link: a pair of parties, or a party and a figure."""
     pairs = combinations(sorted(testimony.parties, key=lambda party: party.entity), 2)
     links = {f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role}
-    return links | price_links(testimony) | testimony.holding(Role.TARGET)
+    return links | price_links(testimony)
 
 
 def price_links(testimony: Testimony) -> set[str]:
     sums = [money for money in (testimony.claim.amount, testimony.claim.conversion) if money]
-    return {f"{party.entity} {money.currency} {money.value:.1e}" for party in testimony.parties for money in sums}
+    # A government deals in every figure, and would chain all blocks into one.
+    parties = [party for party in testimony.parties if not is_government(party.label)] or testimony.parties
+    return {f"{party.entity} {money.currency} {money.value:.1e}" for party in parties for money in sums}
 
 
 def figures(testimony: Testimony) -> dict[str | None, float]:

@@ -102,7 +102,7 @@ def _entry(fields: Fields) -> Listed:
 
 
 def _tidy(text: str) -> str:
-    return _CONTROL.sub(" ", text).strip()
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def _cik(code: str) -> str:
