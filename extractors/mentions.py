@@ -44,7 +44,8 @@ def find_mentions(text: str, passage: Passage, roles: Scores, name_starts: Score
     for previous, word in pairwise([words[0], *words]):
         if word.row not in named:
             continue
-        if not runs or previous.row not in named or word.start - previous.end > 2 or text.startswith(", the ", previous.start):
+        is_apart = word.start - previous.end > 2 or text.startswith(", the ", previous.start)
+        if not runs or previous.row not in named or is_apart:
             runs.append([])
         elif word.starts_name and (previous.end < word.start or text[word.start - 1] == "/"):
             before = text[runs[-1][0].start : previous.end]

@@ -17,6 +17,8 @@ from .passage import Passage
 from .terms import percent_at
 
 _SURE = 0.7
+# The encoder is surer of new text than it should be.
+_TEMPERATURE = 1.4
 
 
 @dataclass(slots=True)
@@ -45,6 +47,7 @@ class Reading:
 
 
 def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
+    scores = scores / np.float32(_TEMPERATURE)
     row = scores[passage.position]
     stated = {i: piece.value.date for i, piece in enumerate(passage.pieces) if isinstance(piece.value, DateMention)}
     published = outline.document.published

@@ -20,7 +20,7 @@ _HOLDS_ROLE = 0.6
 # A side with nobody sure on it takes its best candidate, and pays for that in confidence.
 _FILLS_ROLE = 0.25
 # The encoder is slow to date a deal that is told in passing, but when it leans to a date, that is seldom wrong.
-_UNDATED = 0.7
+_UNDATED = 0.75
 
 
 @dataclass(slots=True)

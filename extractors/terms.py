@@ -19,7 +19,9 @@ _MIXED = re.compile(
     r"|in cash,? (?:and|plus) [^;]{0,60}?\b(?:stock|shares?))\b"
 )
 _STOCK = re.compile(r"(?i)\b(?:all[ -](?:stock|share)|(?:stock|share)[ -](?:swap|deal|for-stock)|in stock)\b")
-_CASH = re.compile(r"(?i)\b(?:all[ -]cash|in cash(?! and| plus)|cash (?:deal|offer|bid|transaction|consideration))\b")
+_CASH = re.compile(
+    r"(?i)\b(?:all[ -]cash|in cash(?! (?:and|plus) (?!assum|the assum))|cash (?:deal|offer|bid|transaction|consideration))\b"
+)
 _ROUND = re.compile(
     r"(?i:\b(?P<early>pre-?seed|seed|angel)\b(?= ?(?:round|fund|financ|invest|capital|led|from|[,.]|$)))"
     r"|\b(?P<pre>[Pp]re-)?(?i:series)[ -](?P<letter>[A-K])\b(?! (?i:preferred|convertible|shares))"

@@ -21,7 +21,7 @@ from .reading import Reading, read
 from .story import Story, tell_stories
 
 # A reading below this neither makes a deal nor supports one.
-_WORTH_KEEPING = 0.2
+_WORTH_KEEPING = 0.1
 
 
 class TransactionExtractor:

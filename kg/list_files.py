@@ -21,7 +21,8 @@ from .entity_lists import Listed
 COLUMNS = {
     "name": ["name", "company_name", "company", "organization", "organisation", "denom_social",
              "razao_social", "nome", "title", "label"],
-    "aliases": ["aliases", "alias", "other_names", "short_name", "aka", "denom_comerc", "nome_pregao", "label_from_uri"],
+    "aliases": ["aliases", "alias", "other_names", "short_name", "aka", "denom_comerc", "nome_pregao",
+                "label_from_uri"],
     "tickers": ["tickers", "ticker", "symbol"],
     "same_as": ["same_as", "uri", "iri", "wikidata", "dbpedia"],
     "crunchbase": ["permalink"],

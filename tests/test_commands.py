@@ -11,6 +11,7 @@ import pytest
 import rdflib
 
 from dealgraph.documents.rows import EXTRACTED_COLUMNS, FUSED_COLUMNS
+from dealgraph.extractors.model import ExtractorSettings
 from dealgraph.kg.store import Store
 from dealgraph.ontology.terms import shapes_turtle
 from tests import owlapi
@@ -206,7 +207,7 @@ def test_reextract_follows_the_settings_from_the_stored_text(ingested, store):
         f"({len(samples())} redone); 0 failures; 0 deals"
         in run("reextract", "--store", store, "--min-confidence", 1).stderr
     )
-    run("reextract", "--store", store, "--min-confidence", 0.3)
+    run("reextract", "--store", store, "--min-confidence", ExtractorSettings().min_confidence)
     assert quads(Store(store)) == quads(Store(ingested))
 
 

@@ -40,9 +40,13 @@ def train(
     # Wire news is most of the corpus; the deals of other styles are shown twice.
     again = [one for one in seen[:most] if one.source == "news/modern" and one.events]
     torch.manual_seed(schedule.seed)
-    _fit(Network.pretrained(base), seen[:most] + again, tokenizer, gate, schedule, folder)
+    checkpoints = _fit(Network.pretrained(base), seen[:most] + again, tokenizer, gate, schedule, folder)
     if most is None:
         balance_styles(seen, output)
+        # The last epochs learn the training set too well; the mean with an earlier state finds more in new text.
+        final, earlier = load_encoder(folder.encoder), checkpoints[max(2 * schedule.epochs // 3, 1)]
+        final.load_state_dict({name: (weight + earlier[name]) / 2 for name, weight in final.state_dict().items()})
+        save_encoder(final, folder.encoder)
     recalibrate(documents + read_labels(WRITTEN_LABELS), output)
 
 
@@ -76,9 +80,17 @@ def tune(documents: list[Labelled], start: Path, output: Path, epochs: int) -> N
 
 def _fit(
     network: Network, documents: list[Labelled], tokenizer: Tokenizer, gate: Gate, schedule: Schedule, to: ModelFolder
-) -> None:
+) -> dict[int, dict[str, torch.Tensor]]:
+    """Saves the encoder after each epoch, and returns those states."""
     lessons = [example for one in documents for example in examples(one, tokenizer, gate)]
-    fit(network, lessons, schedule, after_epoch=lambda: save_encoder(network, to.encoder))
+    checkpoints = {}
+
+    def save(epoch: int) -> None:
+        save_encoder(network, to.encoder)
+        checkpoints[epoch] = load_encoder(to.encoder).state_dict()
+
+    fit(network, lessons, schedule, save)
+    return checkpoints
 
 
 @click.command(help=__doc__)

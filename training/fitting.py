@@ -29,7 +29,7 @@ class Schedule:
     seed: int = 0
 
 
-def fit(network: Network, examples: list[Example], schedule: Schedule, after_epoch: Callable[[], None]) -> None:
+def fit(network: Network, examples: list[Example], schedule: Schedule, after_epoch: Callable[[int], None]) -> None:
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     chance = random.Random(schedule.seed)
@@ -47,7 +47,7 @@ def fit(network: Network, examples: list[Example], schedule: Schedule, after_epo
     pace = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / warm, 1 - step / steps))
     names = _NamePieces(examples)
     started, losses = time.monotonic(), list[float]()
-    for _ in range(schedule.epochs):
+    for epoch in range(1, schedule.epochs + 1):
         others.sort(key=lambda example: doubts[id(example)] + chance.uniform(0, 0.15))
         for members in _batches(deals + others[len(others) - len(others) // 2 :], chance):
             batch = _stack([_varied(example, names, chance) for example in members], device)
@@ -68,7 +68,7 @@ def fit(network: Network, examples: list[Example], schedule: Schedule, after_epo
                 print(
                     f"step {len(losses)}/{steps}, loss {np.mean(losses[-100:]):.3f}, {minutes:.1f} min", file=sys.stderr
                 )
-        after_epoch()
+        after_epoch(epoch)
 
 
 def _has_bfloat16(device: torch.device) -> bool:
