@@ -18,6 +18,10 @@ SMALLEST_AMOUNT = 1000
 _BACKERS = re.compile(
     r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)"
 )
+_NEXT_ITEM = re.compile(
+    r"[^;]{0,50}?(?:,? and|,) (?P<name>[A-Z][\w&.'’-]*(?: (?:[A-Z][\w&.'’-]*|&|of)){0,6})(?: \([^()]{1,20}\))?"
+    r"(?: in \d{4})? for (?:[a-z]+ ){0,2}"
+)
 _WORD = re.compile(r"[^\W\d]{2,}")
 _FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
 
@@ -84,6 +88,18 @@ class Outline:
             for word in find_predicates(self.text, self.sentences[sentence]):
                 if _speaks_of_acquiring(word, self.text):
                     return Anchor(word.span, sentence, None)
+        return None
+
+    def earlier_items(self, anchor: Anchor) -> Span | None:
+        """In "bought A for $1 million and B for $2 million", the words between the verb and B, for B's amount."""
+        amounts = [amount for amount in self.amounts.get(anchor.sentence, []) if amount.span < anchor.span]
+        item = amounts and _NEXT_ITEM.fullmatch(self.text, amounts[-1].span.end, anchor.span.start)
+        if item:
+            opening = Span(max(self.sentences[anchor.sentence].start, anchor.span.start - 400), amounts[-1].span.start)
+            verbs = [word.span for word in find_predicates(self.text, opening) if _speaks_of_acquiring(word, self.text)]
+            if verbs:
+                takes_of = self.text.startswith(" of ", verbs[-1].end)
+                return Span(verbs[-1].end + 3 * takes_of, item.start("name"))
         return None
 
     def context(self, anchor: Anchor) -> list[int]:

@@ -124,6 +124,8 @@ class PassageMaker:
 
     def _windows(self, anchor: Anchor) -> dict[int, list[Piece]]:
         own = self._pieces(anchor.sentence)
+        if others := self.outline.earlier_items(anchor):
+            own = [piece for piece in own if not others.start <= piece.start < others.end]
         first = max(min(_index_of(anchor, own) - OWN_SENTENCE_PIECES // 2, len(own) - OWN_SENTENCE_PIECES), 0)
         own = own[first : first + OWN_SENTENCE_PIECES]
         context = self.outline.context(anchor)

@@ -17,6 +17,7 @@ from .reading import Reading
 
 _KINDS, _STATUSES, _ROLES = tuple(Kind), tuple(Status), tuple(Role)
 _HOLDS_ROLE = 0.6
+_PLAIN = 0.95
 # A side with nobody sure on it takes its best candidate, and pays for that in confidence.
 _FILLS_ROLE = 0.25
 # The encoder is slow to date a deal that is told in passing, but when it leans to a date, that is seldom wrong.
@@ -96,6 +97,9 @@ class Story:
             if candidates and not any(member in parties for member in candidates):
                 member = max(candidates, key=lambda member: scores[member][1])
                 parties[member] = scores[member]
+        if self.kind == Kind.INVESTMENT:  # a round goes into one company, unless the text is plain about more
+            investees = sorted((m for m in parties if parties[m][0] == Role.PAYEE), key=lambda m: -parties[m][1])
+            parties = {m: score for m, score in parties.items() if m not in investees[1:] or score[1] >= _PLAIN}
         return {member: score for member, score in parties.items() if not _is_second_name(member, parties)}
 
 
