@@ -18,7 +18,7 @@ SETS = {"reuters": "#1f6f8b", "modern": "#c2571a"}
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("chart", type=click.Path(dir_okay=False, path_type=Path))
 @click.argument("counts", type=int, nargs=-1)
-@click.option("--epochs", default=3, show_default=True)
+@click.option("--epochs", default=2, show_default=True)
 def main(data: Path, chart: Path, counts: tuple[int, ...], epochs: int) -> None:
     from dealgraph.training.labels import own_labels
 

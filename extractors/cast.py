@@ -1,11 +1,22 @@
 """The parties of one document: which of its names stand for the same one, and the fullest name of each."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..documents.span import Span
-from .names import CONNECTORS, LEGAL_FORMS, TICKER, abbreviates, ends_with, parse_name, starts_with, ticker_in
+from .names import (
+    CONNECTORS,
+    LEGAL_FORMS,
+    TICKER,
+    NameIndex,
+    abbreviates,
+    ends_with,
+    parse_name,
+    starts_with,
+    ticker_in,
+)
 from .places import place_called
 
 _FORMS = "|".join(sorted(LEGAL_FORMS, key=len, reverse=True))
@@ -18,6 +29,7 @@ _NAME_WORD = re.compile(r"(?:[A-ZÀ-Þ]|\d+[A-Z]|[ei][A-Z])[\w&.'’+-]*(?<!['�
 _POSSESSIVE = re.compile(r"\.?(?:['’]s?)? ?")
 _CAPITAL = re.compile(r"[A-ZÀ-Þ]|\w\.\w")
 _COMMON_WORD = re.compile(r"(?<![\w'’])(?!with\b|from\b|into\b|[mb]illion)[a-z]{4}")
+_LETTERS = re.compile(r"\w+")
 _LONGEST_NAME = 8
 _SPEAKER = frozenset({"we", "our", "group", "company", "corporation"})
 
@@ -52,7 +64,12 @@ class Cast:
     ) -> None:
         """`opposed` pairs stand on two sides of one deal, so they are not both short for one name."""
         self._text, self._body_start = text, body_start
-        self._introductions = list(self._introduce())
+        self._introductions = NameIndex[_Introduction]()
+        self._defined: defaultdict[str | None, list[str]] = defaultdict(list)
+        for introduction in self._introduce():
+            self._introductions.add(introduction.name, introduction)
+            self._defined[introduction.short].append(introduction.name)
+        self._admitted = NameIndex[str]()
         written = {span: self._with_legal_form(span).of(text) for span in mentions}
         self._opposed = {(written[one], written[other]) for one, other in opposed}
         self._names = dict(_whole_names(written, text, issuer))
@@ -78,7 +95,9 @@ class Cast:
         member = self._members.get(member.name, member)
         if any(self._are_opposed(name, other) for other in member.aliases):
             member = Member(name)
-        self._members[name] = self._members[member.name] = member
+        for known in dict.fromkeys((name, member.name)):
+            self._members[known] = member
+            self._admitted.add(known, known)
         if name != member.name:
             member.aliases.add(name)
 
@@ -93,38 +112,39 @@ class Cast:
     def _known(self, name: str) -> Member | None:
         """The party that a longer mention has already brought in."""
         parts = parse_name(name)
-        members = list(dict.fromkeys(self._members.values()))
-        for known, member in self._members.items():
+        near = {known: self._members[known] for known in self._admitted.near(name)}
+        for known, member in near.items():
             other = parse_name(known)
             if other.core == parts.core and (parts.family is None or other.family in (None, parts.family)):
                 return member
         if place_called(name) or parts.family:
             return None
-        for introduction in self._introductions:
-            if introduction.short == name and name.isupper() and introduction.name in self._members:
-                return self._members[introduction.name]
-        fitting = [member for member in members if self._shortens(name, member.name)]
+        for full in self._defined[name] if name.isupper() else ():
+            if full in self._members:
+                return self._members[full]
+        fitting = [member for member in dict.fromkeys(near.values()) if self._shortens(name, member.name)]
         if len(fitting) == 1 and (abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
             return fitting[0]
         return None
 
     def _has_own_introduction(self, name: str) -> bool:
         """Whether the name is introduced apart, and not only as the end of a longer one."""
-        core = parse_name(name).core
-        longer = {i.span.end for i in self._introductions if i.name in self._members and len(i.name) > len(name)}
-        return any(parse_name(i.name).core == core and i.span.end not in longer for i in self._introductions)
+        core, near = parse_name(name).core, self._introductions.near(name)
+        longer = {i.span.end for i in near if i.name in self._members and len(i.name) > len(name)}
+        return any(parse_name(i.name).core == core and i.span.end not in longer for i in near)
 
     def _introduced(self, name: str) -> Member | None:
         parts = parse_name(name)
         if place_called(name):
             return None
+        near = self._introductions.near(name)
         same = [
             i
-            for i in self._introductions
+            for i in near
             if parse_name(i.name).core == parts.core and parts.family in (None, parse_name(i.name).family)
         ]
         if not same and parts.family is None:
-            same = [i for i in self._introductions if not ends_with(name, i.name) and self._shortens(name, i.name)]
+            same = [i for i in near if not ends_with(name, i.name) and self._shortens(name, i.name)]
             if len({parse_name(i.name).core for i in same}) > 1:
                 return None
         if not same:
@@ -182,12 +202,17 @@ def _longest_first(names: Iterable[str]) -> list[str]:
 
 def _whole_names(written: dict[Span, str], text: str, issuer: str | None) -> Iterator[tuple[Span, str]]:
     """A mention that is part of a longer one's name takes that name; one that is no name is left out."""
-    longest = _longest_first(written.values())
-    for span in written:
-        name = next(whole for whole in longest if _lies_in(span, whole, text))
+    with_word: defaultdict[str, list[str]] = defaultdict(list)
+    for name in _longest_first(written.values()):
+        for word in set(_LETTERS.findall(name)):
+            with_word[word].append(name)
+    uses = Counter(_LETTERS.findall(text))
+    for span, part in written.items():
+        wholes = min((with_word[word] for word in _LETTERS.findall(part)), key=len, default=[])
+        name = next((whole for whole in wholes if _lies_in(span, whole, text)), part)
         if name.lower().removeprefix("the ") in _SPEAKER:
             name = issuer or ""
-        is_common_noun = name.istitle() and name.isalpha() and text.count(f" {name.lower()} ") > text.count(name)
+        is_common_noun = name.istitle() and name.isalpha() and uses[name.lower()] > uses[name]
         if _CAPITAL.search(name) and name.lower() not in LEGAL_FORMS and not is_common_noun:
             yield span, name
 

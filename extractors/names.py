@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 # "( HPQ.N )", "(NASDAQ: AAPL)", and the bare "MER.N" or "[CBS.UL]" that wire text leaves for delisted firms.
 _RIC = r"[A-Z0-9][A-Za-z0-9_]{0,7}\.[A-Z]{1,2}\b"
@@ -17,16 +18,19 @@ TICKER = re.compile(
 # Two firms may share a core, as Merck & Co and Merck KGaA do; forms of one family are used loosely for one firm.
 _FAMILIES = {
     "us": "na inc incorporated corp corporation co cos company companies llc lp llp",
-    "uk": "ltd limited plc pvt pte pty bhd",
+    "uk": "ltd limited plc pvt pte pty bhd pcl",
     "eu": "ag se kgaa gmbh sa sas sca nv bv spa ab asa as oyj oy oao ojsc pjsc jsc ltda cie sab",
 }
 LEGAL_FORMS = {form: family for family, forms in _FAMILIES.items() for form in forms.split()}
-_TRAILING = frozenset({"group", "holding", "holdings", "and", "the"})
+_TRAILING = frozenset({"group", "holding", "holdings", "groep", "and", "the"})
 CONNECTORS = frozenset({"of", "and", "the", "for", "de", "del", "da", "do", "du", "di", "des", "la", "van", "von"})
 _WORD = re.compile(r"[^\W_]+")
 _DOT_COM = re.compile(r"\.com\b")
 _INITIALS = re.compile(r"of|[A-Za-z]")
 _CAPITALS = re.compile(r"[A-Z][a-z]*|[a-z]+|\d+")
+
+
+Item = TypeVar("Item")
 
 
 class NameParts(NamedTuple):
@@ -95,3 +99,36 @@ def _clips(chunks: list[str], words: list[str]) -> bool:
     if chunks and words[0].startswith(chunks[0]) and _clips(chunks[1:], words[1:]):
         return True
     return (words[0] in CONNECTORS or words[0] in LEGAL_FORMS or words[0] in _TRAILING) and _clips(chunks, words[1:])
+
+
+def _initial_pairs(name: str) -> list[str]:
+    """What an abbreviation of the name may begin with: its first letter, and that of one of the next words."""
+    first, *others = [chunk[0].lower() for chunk in _CAPITALS.findall(name)] or [""]
+    return [f"{first} {other}" for other in others[:3]]
+
+
+class NameIndex(Generic[Item]):
+    """Finds the items whose name a given one could equal or shorten, so that a long list of deals stays linear."""
+
+    def __init__(self) -> None:
+        self._items: defaultdict[str, list[tuple[int, Item]]] = defaultdict(list)
+        self._count = 0
+
+    def add(self, name: str, item: Item) -> None:
+        parts = parse_name(name)
+        self._count += 1
+        for handle in {
+            parts.core[:3],
+            parts.words[0],
+            parts.words[-1],
+            "-".join(parts.words[-2:]),
+            *_initial_pairs(name),
+        }:
+            self._items[handle].append((self._count, item))
+
+    def near(self, name: str) -> list[Item]:
+        """In the order of adding."""
+        parts = parse_name(name)
+        handles = {parts.core[:3], parts.words[0], "-".join(parts.words[-2:]), *_initial_pairs(name)[:1]}
+        found = dict(pair for handle in handles for pair in self._items.get(handle, ()))
+        return [found[number] for number in sorted(found)]

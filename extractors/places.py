@@ -31,7 +31,7 @@ Scottish South Spanish Swedish Swiss Taiwanese Thai Turkish Ukrainian Venezuelan
 _ADJECTIVES = frozenset(_NATIONALITIES.split())
 _AGENCY_WORDS = frozenset(
     "administration agency army attorney bureau commission comptroller congress department fed federal force "
-    "government ministry navy office pentagon program reserve treasury".split()
+    "government ministry navy office pentagon program reserve revenue treasury".split()
 )
 _PLACES = {parse_name(name).core: name.replace("_", " ") for name in _OTHERS.split()} | {
     parse_name(name).core: usual for usual, others in _SAME.items() for name in (usual, *others)

@@ -1,6 +1,7 @@
 """Joins a document's readings into stories: all that it says about one deal."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import permutations
 
@@ -17,6 +18,7 @@ from .reading import Reading
 
 _KINDS, _STATUSES, _ROLES = tuple(Kind), tuple(Status), tuple(Role)
 _HOLDS_ROLE = 0.6
+_ENOUGH_READINGS = 30
 _PLAIN = 0.95
 # A side with nobody sure on it takes its best candidate, and pays for that in confidence.
 _FILLS_ROLE = 0.25
@@ -37,7 +39,8 @@ class Story:
 
     def add(self, reading: Reading) -> None:
         self.readings.append(reading)
-        self.parties = self._weigh_parties()
+        if len(self.readings) <= _ENOUGH_READINGS:
+            self.parties = self._weigh_parties()
 
     @property
     def current(self) -> list[Reading]:
@@ -120,13 +123,18 @@ def _weight(reading: Reading) -> float:
 def tell_stories(readings: list[Reading], cast: Cast) -> list[Story]:
     """In the order of the text."""
     stories: list[Story] = []
+    sharing: defaultdict[object, set[int]] = defaultdict(set)  # only stories that share a figure or a party can join
     for reading in sorted(readings, key=_standing, reverse=True):
         single = Story([reading], cast)
-        story = next((story for story in stories if _same_deal(story, single)), None)
-        if story:
-            story.add(reading)
+        handles = [*(money.value for money in _sums(single)), *(cast.member(span) for span, _ in reading.mentions)]
+        near = sorted({number for handle in handles for number in sharing[handle]})
+        number = next((number for number in near if _same_deal(stories[number], single)), len(stories))
+        if number < len(stories):
+            stories[number].add(reading)
         else:
             stories.append(single)
+        for handle in handles:
+            sharing[handle].add(number)
     return sorted(stories, key=lambda story: min(reading.anchor.span for reading in story.readings))
 
 

@@ -20,7 +20,8 @@ _MIXED = re.compile(
 )
 _STOCK = re.compile(r"(?i)\b(?:all[ -](?:stock|share)|(?:stock|share)[ -](?:swap|deal|for-stock)|in stock)\b")
 _CASH = re.compile(
-    r"(?i)\b(?:all[ -]cash|in cash(?! (?:and|plus) (?!assum|the assum))|cash (?:deal|offer|bid|transaction|consideration))\b"
+    r"(?i)\b(?:all[ -]cash|in cash(?! (?:and|plus) (?!assum|the assum))"
+    r"|cash (?:deal|offer|bid|transaction|consideration))\b"
 )
 _ROUND = re.compile(
     r"(?i:\b(?P<early>pre-?seed|seed|angel)\b(?= ?(?:round|fund|financ|invest|capital|led|from|[,.]|$)))"

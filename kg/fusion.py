@@ -21,7 +21,7 @@ _CODE_VERSION = 1
 @dataclass(frozen=True, slots=True)
 class FusionSettings:
     selector: Selector = Selector.FOREST
-    deal_threshold: float = 0.3
+    deal_threshold: float = 0.65
     listed_only: bool = False
 
     @classmethod

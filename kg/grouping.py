@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import combinations
+from itertools import combinations, product
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.partial_date import PartialDate
+from ..extractors.names import parse_name
 from ..extractors.places import is_government
 from .rates import in_dollars
 from .records import Testimony
@@ -165,18 +166,23 @@ def _agreement(lead: Testimony, known: _Group) -> int | None:
         return 1  # a merger told the other way round
     targets, their_targets = lead.holding(Role.TARGET), known.holding(Role.TARGET)
     if targets and their_targets and not (targets & their_others or their_targets & others):
-        return 1 if payers & their_payers and others & their_others else None  # one unit under two names
+        is_renamed = others & their_others or _may_be_one(targets, their_targets)  # one unit under two names
+        return 1 if payers & their_payers and is_renamed else None
     sides = ((payers, their_payers), (others, their_others))
-    for mine, theirs in sides:
-        # One writer's "Treasury" is another's "U.S.".
-        if (
-            mine
-            and theirs
-            and not mine & theirs
-            and not all(is_government(key.replace("-", " ")) for key in mine | theirs)
-        ):
-            return None
+    if any(mine and theirs and not mine & theirs and not _may_be_one(mine, theirs) for mine, theirs in sides):
+        return None
     return sum(bool(mine & theirs) for mine, theirs in sides)
+
+
+def _may_be_one(mine: set[str], theirs: set[str]) -> bool:
+    """Entities too unlike to merge, yet one party where all else agrees: "Treasury" and "U.S.", or two Motorolas."""
+    names = [[parse_name(key.replace("-", " ")).words for key in side] for side in (mine, theirs)]
+    is_state = all(is_government(key.replace("-", " ")) for key in mine | theirs)
+    return is_state or any(_are_kin(one, other) or _are_kin(other, one) for one, other in product(*names))
+
+
+def _are_kin(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    return set(short) <= set(full) or short == ("".join(word[0] for word in full),)
 
 
 def _is_repriced(story: _Story, known: _Group, near: float | None, days: int | None) -> bool:

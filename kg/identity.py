@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from ..extractors.names import NameParts, abbreviates, ends_with, name_words, parse_name
+from ..extractors.names import NameParts, abbreviates, ends_with, name_words, parse_name, starts_with
 from ..extractors.places import is_government, place_called
 from .entity_lists import Listed, name_handle, ticker_handle
 from .records import Action, Decision, Entity
@@ -17,9 +17,9 @@ from .records import Action, Decision, Entity
 Choice = TypeVar("Choice")
 # Words that writers drop from the end of a firm's name, and that seldom mark a unit of it.
 _DESCRIPTORS = frozenset(
-    "airlines airways communications development energy enterprises foods industries international investments "
-    "laboratories management markets networks partners pharmaceuticals resources services software systems "
-    "technologies technology worldwide".split()
+    "airlines airways brewery capital communications development energy enterprises financial foods industries "
+    "international investments laboratories management markets mining networks partners pharmaceuticals resources "
+    "services software steel studios systems technologies technology therapeutics trust worldwide".split()
 )
 
 
@@ -62,9 +62,9 @@ def _sense_of(name: str) -> Sense:
 
 
 def _core(words: Sequence[str]) -> str:
-    """A long name's last "s" comes and goes: "Kraft Food", "Kraft Foods"."""
-    core = NameParts(tuple(words), None).core
-    return core.removesuffix("s") if len(core) > 8 else core
+    """In a long name, plurals come and go: "Kraft Food", "Kraft Foods"."""
+    is_long = sum(map(len, words)) > 8
+    return NameParts(tuple(word.removesuffix("s") if is_long and len(word) > 4 else word for word in words), None).core
 
 
 def resolve(
@@ -147,31 +147,34 @@ class _Senses:
         return _most(firms) if firms else Sense(core)
 
     def meaning(self, sense: Sense) -> Sense:
-        """A name without a legal form means what documents most often show it to mean."""
-        if sense.family:
+        """A short name means what documents most often show it to mean."""
+        if sense.family == "place":
             return sense
         votes = Counter[Sense]()
         for full, count in self._shortened.get(sense.core, {}).items():
             votes[self.meaning(full)] += count
-        main, formal = self.main_sense(sense.core), sum(self._formal.get(sense.core, {}).values())
-        if votes:
-            best = _most(votes)
-            # One document that shortens "YouTube Music" says little about a hundred that write "YouTube".
-            reach = 12 if abbreviates(self.name(sense), self.name(best)) else 5
-            if 3 * votes[best] >= 2 * (votes.total() + formal) and reach * votes[best] >= self.uses[sense]:
-                return best
-        return main if formal or votes else self._completed(sense)
+        best = _most(votes) if votes else sense
+        formal = sum(self._formal.get(sense.core, {}).values())
+        short, full = self.name(sense), self.name(best)
+        # "Acme Exploration" may be a unit of "Acme", or another firm; "Acme Systems" seldom is.
+        is_plain = not starts_with(short, full) or _only_describes(full, short)
+        if sense.family:  # a rare "Disney Co" among many a "Disney" for "Walt Disney Co"
+            return best if is_plain and votes[best] >= 4 * formal and best.family in ("", sense.family) else sense
+        # One document that shortens "YouTube Music" says little about a hundred that write "YouTube".
+        reach = 12 if abbreviates(short, full) else 4 if is_plain else 1.5
+        if votes and 3 * votes[best] >= 2 * (votes.total() + formal) and reach * votes[best] >= self.uses[sense]:
+            return best
+        return self.main_sense(sense.core) if formal else self._completed(sense)
 
     def _completed(self, sense: Sense) -> Sense:
-        """Takes "Siebel" for "Siebel Systems", if no other firm's name begins so."""
+        """Takes "Siebel" for "Siebel Systems", if every longer name that begins so is that firm's."""
         longer = self._longer.get(sense.core, set())
-        cores = {_sense_of(name).core for name in longer}
-        if len(cores) == 1 and len(min(cores)) > len(sense.core):
-            name = min(longer)
-            if _DESCRIPTORS.issuperset(parse_name(name).words[len(parse_name(self.name(sense)).words) :]):
-                return (
-                    self.meaning(Sense(min(cores))) if Sense(min(cores)) in self.uses else self.main_sense(min(cores))
-                )
+        if longer:
+            fullest = max(longer, key=lambda name: (len(_sense_of(name).core), self.counts[name], name))
+            full = _sense_of(fullest)
+            is_one_firm = all(full.core.startswith(_sense_of(name).core) for name in longer)
+            if is_one_firm and len(full.core) > len(sense.core) and _only_describes(fullest, self.name(sense)):
+                return self.meaning(full)
         return sense
 
     def same_firms(self) -> Iterable[tuple[Sense, Sense]]:
@@ -183,7 +186,11 @@ class _Senses:
             if self.meaning(sense) == sense and 2 * self._tickers[sense][ticker] >= self.uses[sense]:
                 by_ticker[ticker].append(sense)
         for first, *others in by_ticker.values():
-            yield from ((first, other) for other in others if _alike(self.name(first), self.name(other)))
+            for other in others:
+                usual, rare = self.name(first), self.name(other)
+                is_unit = starts_with(usual, rare) and not _only_describes(rare, usual)
+                if _alike(usual, rare) and not is_unit:
+                    yield first, other
         for core, firms in self._formal.items():
             main = self.main_sense(core)
             for sense in firms if main in self.uses else ():
@@ -197,7 +204,12 @@ class _Senses:
 
 def _alike(name: str, other: str) -> bool:
     short, full = sorted((name, other), key=lambda name: len(parse_name(name).core))
-    return parse_name(short).words[0] == parse_name(full).words[0] or abbreviates(short, full) or ends_with(short, full)
+    is_same = parse_name(short).core == parse_name(full).core
+    return is_same or starts_with(short, full) or abbreviates(short, full) or ends_with(short, full)
+
+
+def _only_describes(full: str, short: str) -> bool:
+    return _DESCRIPTORS.issuperset(parse_name(full).words[len(parse_name(short).words) :])
 
 
 class _Groups:
