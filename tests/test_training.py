@@ -47,10 +47,12 @@ def test_tuning_teaches_a_new_wording(tmp_path):
     names = ["Norvex Corp", "Talon Systems", "Pellam Inc", "Quarry Ltd", "Osprey Marine", "Hallam Works"]
     pairs = [(payer, payee) for payer in names for payee in names if payer != payee]
     file = write_lines(tmp_path / "labels.jsonl", [label(*pair, 3 + number) for number, pair in enumerate(pairs)])
-    run("train", "deals", file, "--output", tmp_path / "model", "--epochs", 12)
+    run("train", "deals", file, "--output", tmp_path / "model")
     unseen = label("Brandt Shipping", "Kestrel Yards", 77)
     assert "contract" not in [deal["kind"] for deal in extract(unseen["text"])]
-    (deal,) = rows("extract", write_lines(tmp_path / "new.jsonl", [unseen]), "--deals-model", tmp_path / "model")
+    file = write_lines(tmp_path / "new.jsonl", [unseen, {"text": "Acme Corp agreed to buy Bolt Inc for $5 million."}])
+    deal, known = rows("extract", file, "--deals-model", tmp_path / "model", "--min-confidence", 0.2)
+    assert (known["kind"], known["payers"], known["targets"]) == ("acquisition", ["Acme Corp"], ["Bolt Inc"])
     assert (deal["kind"], deal["payers"], deal["payees"]) == ("contract", ["Brandt Shipping"], ["Kestrel Yards"])
 
 

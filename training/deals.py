@@ -23,6 +23,7 @@ from .onnx_encoder import load_encoder, save_encoder
 from .user_labels import read_labels
 
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_FEWEST_DOCUMENTS = 120
 
 
 def train(
@@ -75,7 +76,10 @@ def tune(documents: list[Labelled], start: Path, output: Path, epochs: int) -> N
     for file in source.files:
         shutil.copyfile(file, output / file.name)
     tokenizer, gate = Tokenizer.from_file(str(folder.tokenizer)), widen_gate(documents, folder.gate)
-    _fit(load_encoder(source.encoder), documents, tokenizer, gate, Schedule(epochs, rate=5e-5), folder)
+    # A few documents are repeated until they can teach, beside written ones that keep what the encoder knew.
+    repeated = documents * -(-_FEWEST_DOCUMENTS // len(documents))
+    reminders = sorted(read_labels(WRITTEN_LABELS), key=lambda one: digest(one.document.text))[: len(repeated) // 3]
+    _fit(load_encoder(source.encoder), repeated + reminders, tokenizer, gate, Schedule(epochs, rate=1e-4), folder)
 
 
 def _fit(
