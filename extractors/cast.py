@@ -29,6 +29,12 @@ _NAME_WORD = re.compile(r"(?:[A-ZÀ-Þ]|\d+[A-Z]|[ei][A-Z])[\w&.'’+-]*(?<!['�
 _POSSESSIVE = re.compile(r"\.?(?:['’]s?)? ?")
 _CAPITAL = re.compile(r"[A-ZÀ-Þ]|\w\.\w")
 _COMMON_WORD = re.compile(r"(?<![\w'’])(?!with\b|from\b|into\b|[mb]illion)[a-z]{4}")
+_KNOWN_AS = re.compile(
+    r"\.?, (?:which (?:is )?)?(?:also |better )?(?:known|trades|trading|doing business) as "
+    r"(?P<name>[A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3})"
+)
+# A law, or what is left of a name when its own words are gone.
+_NO_PARTY = re.compile(r".* Act|(?:Holdings?|Group|Bank|Capital|Partners)(?: (?:Inc|Corp|Co|Ltd|LLC|LP))?")
 _LETTERS = re.compile(r"\w+")
 _LONGEST_NAME = 8
 _SPEAKER = frozenset({"we", "our", "group", "company", "corporation"})
@@ -73,6 +79,10 @@ class Cast:
         written = {span: self._with_legal_form(span).of(text) for span in mentions}
         self._opposed = {(written[one], written[other]) for one, other in opposed}
         self._names = dict(_whole_names(written, text, issuer))
+        self._ending_at = {self._with_legal_form(span).end: name for span, name in self._names.items()}
+        self._known_as: defaultdict[str, list[int]] = defaultdict(list)
+        for match in _KNOWN_AS.finditer(text):
+            self._known_as[match["name"]].append(match.start())
         self._members: dict[str, Member] = {}
         for name in _longest_first(self._names.values()):
             self._admit(name)
@@ -122,6 +132,9 @@ class Cast:
         for full in self._defined[name] if name.isupper() else ():
             if full in self._members:
                 return self._members[full]
+        for end in self._known_as[name]:
+            if full := self._ending_at.get(end):
+                return self._members.get(full)
         fitting = [member for member in dict.fromkeys(near.values()) if self._shortens(name, member.name)]
         if len(fitting) == 1 and (abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
             return fitting[0]
@@ -213,7 +226,11 @@ def _whole_names(written: dict[Span, str], text: str, issuer: str | None) -> Ite
         if name.lower().removeprefix("the ") in _SPEAKER:
             name = issuer or ""
         is_common_noun = name.istitle() and name.isalpha() and uses[name.lower()] > uses[name]
-        if _CAPITAL.search(name) and name.lower() not in LEGAL_FORMS and not is_common_noun:
+        if (
+            _CAPITAL.search(name)
+            and name.lower() not in LEGAL_FORMS
+            and not (is_common_noun or _NO_PARTY.fullmatch(name))
+        ):
             yield span, name
 
 

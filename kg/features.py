@@ -61,6 +61,14 @@ class Record:
     def statuses(self) -> Counter[Status]:
         return Counter(report.claim.status for report in self.reports)
 
+    @property
+    def died(self) -> bool:
+        """The last fresh news was its end, and later citations, which blur that, do not mostly say that it was done."""
+        last = max((n for n, report in enumerate(self.reports) if report.is_fresh), default=0)
+        since = Counter(report.claim.status for report in self.reports[last:])
+        is_ended = self.reports[last].is_fresh and self.reports[last].claim.status == Status.CANCELLED
+        return is_ended and since[Status.CANCELLED] >= since[Status.COMPLETED] + since[Status.AGREED]
+
     @cached_property
     def _dates(self) -> int:
         return len({voice.claim.date for voice in self.voices})

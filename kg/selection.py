@@ -48,6 +48,8 @@ def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selectio
     chances = claims.predict([list(record.claim_features(testimony).values()) for testimony in record.claims])
     ranked = sorted(zip(chances, record.claims, strict=True), key=lambda pair: (pair[1].claim.amount is None, -pair[0]))
     said = [status for status in Status if status in record.statuses]
+    if record.died:
+        said = [Status.CANCELLED]
     if len(said) > 1:
         scores = statuses.predict([list(record.status_features(status).values()) for status in said])
         chances_of = dict(zip(said, scores, strict=True))

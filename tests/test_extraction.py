@@ -141,6 +141,11 @@ def cast(text, *mentions, opposed=()):
         ("On Monday Goldman Sachs Group Inc fell. Goldman paid.", ["Goldman"], [("Goldman Sachs Group Inc", None)]),
         ("Eli Lilly and Co (NYSE: LLY) rose. Lilly paid.", ["Eli Lilly", "Lilly"], [("Eli Lilly and Co", "LLY")] * 2),
         ("Merck & Co paid Merck KGaA.", ["Merck & Co", "Merck KGaA"], [("Merck & Co", None), ("Merck KGaA", None)]),
+        (
+            "Cask Dyne Works Corp, known as Ceda, won. Ceda paid.",
+            ["Cask Dyne Works Corp", "Ceda"],
+            [("Cask Dyne Works Corp", None)] * 2,
+        ),
         ("China Mobile Ltd rose. China paid.", ["China"], [("China", None)]),
         ("Acme said that Acme Ventures LLC paid. Acme rose.", ["Acme"], [("Acme", None)]),
         ("Singapore Exchange (SGX) rose. SGX paid.", ["Singapore Exchange", "SGX"], [("Singapore Exchange", None)] * 2),
