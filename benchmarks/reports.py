@@ -6,6 +6,9 @@ python benchmarks/reports.py DATA speed
 Needs rouge-score and sumy.
 """
 
+# The peers are in the `benchmark` extra, which the tests do not install.
+# pyright: reportMissingImports=false
+
 import argparse
 import json
 import lzma

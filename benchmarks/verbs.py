@@ -3,6 +3,9 @@
 python benchmarks/verbs.py DATA EN_CORE_WEB_SM [--corpus modern]
 """
 
+# The peers are in the `benchmark` extra, which the tests do not install.
+# pyright: reportMissingImports=false
+
 import argparse
 import json
 import lzma

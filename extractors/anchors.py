@@ -22,6 +22,7 @@ _NEXT_ITEM = re.compile(
     r"[^;]{0,50}?(?:,? and|,) (?P<name>[A-Z][\w&.'’-]*(?: (?:[A-Z][\w&.'’-]*|&|of)){0,6})(?: \([^()]{1,20}\))?"
     r"(?: in \d{4})? for (?:[a-z]+ ){0,2}"
 )
+_COMMON_WORD = re.compile(r"\b(?![mb]illion|[mb]ln|bn)[a-z]{2,}")
 _WORD = re.compile(r"[^\W\d]{2,}")
 _FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
 
@@ -70,7 +71,10 @@ class Outline:
         ]
 
     def _is_prose(self, sentence: int) -> bool:
-        """A table's row, such as "Cash $75,786", has fewer words than any statement of a deal."""
+        """A table's row ("Cash $75,786") has too few words, and a whole table on one line too few common ones."""
+        count = len(self.amounts[sentence])
+        if count >= 4 and len(_COMMON_WORD.findall(self.text, *self.sentences[sentence])) < count:
+            return False
         least = 2 if sentence in self.head else 3
         return len(list(islice(_WORD.finditer(self.text, *self.sentences[sentence]), least))) == least
 
@@ -93,7 +97,7 @@ class Outline:
     def earlier_items(self, anchor: Anchor) -> Span | None:
         """In "bought A for $1 million and B for $2 million", the words between the verb and B, for B's amount."""
         amounts = [amount for amount in self.amounts.get(anchor.sentence, []) if amount.span < anchor.span]
-        item = amounts and _NEXT_ITEM.fullmatch(self.text, amounts[-1].span.end, anchor.span.start)
+        item = _NEXT_ITEM.fullmatch(self.text, amounts[-1].span.end, anchor.span.start) if amounts else None
         if item:
             opening = Span(max(self.sentences[anchor.sentence].start, anchor.span.start - 400), amounts[-1].span.start)
             verbs = [word.span for word in find_predicates(self.text, opening) if _speaks_of_acquiring(word, self.text)]

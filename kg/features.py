@@ -47,6 +47,7 @@ class Record:
         self.prices = {testimony.key: figures(testimony) for testimony in self.claims}
         # The reports of the best-known other deal at this price with one of these parties: this may be a misreading.
         self.overshadowed = 0
+        self.is_echo = False
         self._support: dict[tuple[object, ...], dict[str, float]] = {}
 
     @cached_property
@@ -173,8 +174,16 @@ def records_of(block: list[list[Testimony]]) -> list[Record]:
         largest, *others = sorted(rivals, key=lambda record: -len(record.reports))
         for record in others:
             record.overshadowed = max(record.overshadowed, len(largest.reports))
+            record.is_echo |= _echoes(record, largest)
         largest.overshadowed = max(largest.overshadowed, len(others[0].reports) if others else 0)
     return records
+
+
+def _echoes(record: Record, known: Record) -> bool:
+    """A few reports that give a well-known takeover's price to one of its parties and a stranger have misread it."""
+    years, known_years = ({r.claim.date.year for r in one.reports if r.claim.date} for one in (record, known))
+    are_takeovers = all(one.kinds.most_common(1)[0][0] == Kind.ACQUISITION for one in (record, known))
+    return are_takeovers and len(known.reports) >= 8 * len(record.reports) and years <= known_years
 
 
 def _names_a_party(report: Testimony) -> bool:

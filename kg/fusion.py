@@ -114,14 +114,21 @@ def _terms(best: Testimony, alike: list[Testimony]) -> Terms:
 
 def _date(record: Record) -> PartialDate | None:
     """That of the agreement; failing that of the completion, the first bid, or the end."""
-    for statuses in ((Status.AGREED,), (Status.COMPLETED,), (Status.PROPOSED, Status.CANCELLED)):
-        dated = [(r.claim.date, r) for r in record.reports if r.claim.status in statuses and r.claim.date]
-        if dated:
-            # A lone report that puts the deal a year before all the others has most likely dated something else.
-            years = Counter(when.year for when, _ in dated)
-            sound = [pair for pair in dated if years[pair[0].year] * 6 > len(dated) or pair[1].is_fresh] or dated
-            return min((when for when, _ in sound), key=lambda when: (when.latest, when.earliest))
-    return None
+    agreed, completed = _sound_dates(record, Status.AGREED), _sound_dates(record, Status.COMPLETED)
+    bids = [r.order[0] for r in record.reports if r.is_fresh and r.claim.status == Status.PROPOSED]
+    # No deal is agreed while most of its bidding is still to come, or after most reports have it done.
+    settled = [when for when in agreed if sum(day > when.latest for day in bids) <= max(len(bids) / 3, 2)] or agreed
+    timely = [when for when in settled if sum(done.year < when.year for done in completed) <= len(agreed)]
+    dates = timely or completed or _sound_dates(record, Status.PROPOSED, Status.CANCELLED)
+    return min(dates, key=lambda when: (when.latest, when.earliest), default=None)
+
+
+def _sound_dates(record: Record, *statuses: Status) -> list[PartialDate]:
+    """A lone citation that puts the deal in another year than all the others has most likely dated something else."""
+    dated = [(r.claim.date, r.is_fresh) for r in record.reports if r.claim.status in statuses and r.claim.date]
+    years = Counter(when.year for when, _ in dated)
+    sound = [when for when, is_fresh in dated if is_fresh or years[when.year] * 6 > len(dated)]
+    return sound or [when for when, _ in dated]
 
 
 def _timeline(record: Record, outcome: Status) -> Iterator[Step]:

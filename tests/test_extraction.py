@@ -54,6 +54,7 @@ def brief(text, title=None, **options):
         ("Norvex Corp won a $200 million contract from the U.S. Navy on Tuesday.", ["contract us>norvex/ 200 completed"]),
         ("Norvex Corp, which competes with Talon Systems, reported quarterly revenue of $450 million.", []),
         ("Norvex Corp overtook Talon Systems on Tuesday as its market value rose to $45 billion.", []),
+        ("BUYER TARGET PRICE Norvex Corp Talon Inc $12 billion Pellam Inc Quarry Ltd $6 billion Acme Co Bolt Inc $5 billion Cask AG Dyne SA $4 billion", []),
         (FILLER + "Norvex Corp bought Talon Systems for $450 million in 2012.", ["acquisition norvex>/talon 450 completed"]),
     ],
     ids=lambda value: value[-50:] if isinstance(value, str) else "",

@@ -226,3 +226,17 @@ def test_any_order_and_batching_gives_the_same_graph(tmp_path_factory, reports, 
     at_once = put(tmp_path_factory.mktemp("at-once"), *reports)
     assert quads(store) == quads(at_once)
     assert deals(store) == deals(at_once)
+
+
+def test_a_lone_misreading_of_a_famous_takeover_is_not_shown(tmp_path):
+    famous = [bid(f"2008-07-{day}", "$52 billion", "agreed") for day in range(14, 24)]
+    stray = Said("2008-08-01", "The maker of Fizz agreed to a $52 billion takeover by Acme Corp.", "Acme Corp", "Fizz")
+    assert brief(put(tmp_path, *famous, stray)) == [(52, "agreed", "2008-07-14")]
+
+
+def test_a_deal_is_not_agreed_after_it_was_done_or_before_its_bidding(tmp_path):
+    cited = [bid(f"200{n}-01-10", "$24 billion", "completed", when="2000") for n in (6, 7, 9)]
+    assert brief(put(tmp_path / "old", *cited, bid("2008-09-04", "$24 billion", "agreed")))[0][2] == "2000"
+    bids = [bid(f"2008-{month:02}-21", "$44 billion", "proposed") for month in range(8, 13)]
+    early, final = bid("2008-07-21", "$44 billion", "agreed"), bid("2009-03-12", "$47 billion", "agreed")
+    assert brief(put(tmp_path / "long", early, *bids, final))[0][2] == "2009-03-12"
