@@ -36,12 +36,16 @@ class Tally:
     def documents(self) -> int:
         return self.new + self.replaced + self.redone + self.unchanged
 
+    @property
+    def skipped(self) -> str:
+        return f"{self.other_languages.total():,} skipped as not English ({', '.join(self.other_languages)})"
+
     def __str__(self) -> str:
         counts = {"new": self.new, "replaced": self.replaced, "redone": self.redone, "unchanged": self.unchanged}
         detail = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
         parts = [counted(self.documents, "document") + (f" ({detail})" if detail else "")]
         if self.other_languages:
-            parts.append(f"{self.other_languages.total():,} skipped as not English ({', '.join(self.other_languages)})")
+            parts.append(self.skipped)
         return "; ".join(
             [*parts, counted(len(self.failures), "failure"), f"{counted(self.deals, 'deal')} in the store"]
         )

@@ -34,15 +34,15 @@ def extract(
 
     analyst = Analyst.of(checked(settings))
     analyst.versions({Stage.DEALS}, DocumentKind.NEWS)  # a missing model fails here once, not for each document
+    is_table = chosen_format(output_format) == "table"
     with watched_run(workers) as run:
         jobs = ((document, {Stage.DEALS}) for document in run.english(read_documents(paths, options)))
         rows = (row for one, found in run.analysed(analyst, jobs) for row in extracted_rows(one, found.claims))
-        rows = (
-            list(rows)
-            if chosen_format(output_format) == "table"
-            else print_rows(rows, EXTRACTED_COLUMNS, output_format)
-        )
-    if rows is not None:  # once the progress bar has gone
+        if is_table:
+            rows = list(rows)
+        else:
+            print_rows(rows, EXTRACTED_COLUMNS, output_format)
+    if is_table:  # once the progress bar has gone
         print_rows(rows, EXTRACTED_COLUMNS, "table", ("document", *DEAL_TABLE))
     _finish(run.tally)
 
@@ -115,5 +115,5 @@ def _print_summary(row: dict[str, Any]) -> None:
 
 def _finish(tally: "Tally") -> None:
     if tally.other_languages:
-        say(f"{tally.other_languages.total():,} skipped as not English ({', '.join(tally.other_languages)})")
+        say(tally.skipped)
     raise click.exceptions.Exit(1 if tally.failures else 0)
