@@ -1,7 +1,7 @@
 """The work on one document: a pure function of the document and the settings, the same in any process."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -54,7 +54,6 @@ class Analyst:
         return summarize_report(document, self.method, self.words, self.reports_model, find_names=leading_names)
 
 
-@cache
 def _version(analyst: Analyst, stage: Stage) -> str:
     if stage == Stage.DEALS:
         return analyst.extraction.version()

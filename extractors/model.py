@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "deals"
@@ -43,7 +44,14 @@ class ExtractorSettings:
 
     def version(self) -> str:
         """Equal for two extractors only if they give the same claims."""
-        digest = hashlib.sha256(repr((self.min_confidence, self.noun_predicates, self.enforce_roles)).encode())
-        for file in ModelFolder(self.deals_model).files:
-            digest.update(file.read_bytes())
-        return f"deals-{_CODE_VERSION}-{digest.hexdigest()[:8]}"
+        stamps = tuple((file, file.stat().st_mtime_ns) for file in ModelFolder(self.deals_model).files)
+        return f"deals-{_CODE_VERSION}-{_digest(self, stamps)}"
+
+
+@lru_cache(maxsize=8)
+def _digest(settings: ExtractorSettings, stamps: tuple[tuple[Path, int], ...]) -> str:
+    """The stamps let a long-lived process notice a model that was trained anew in the same folder."""
+    digest = hashlib.sha256(repr((settings.min_confidence, settings.noun_predicates, settings.enforce_roles)).encode())
+    for file, _ in stamps:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:8]

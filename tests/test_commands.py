@@ -11,7 +11,7 @@ import pytest
 import rdflib
 
 from dealgraph.documents.rows import EXTRACTED_COLUMNS, FUSED_COLUMNS
-from dealgraph.extractors.model import ExtractorSettings
+from dealgraph.extractors.model import SHIPPED_MODEL, ExtractorSettings
 from dealgraph.kg.store import Store
 from dealgraph.ontology.terms import shapes_turtle
 from tests import owlapi
@@ -209,6 +209,14 @@ def test_reextract_follows_the_settings_from_the_stored_text(ingested, store):
     )
     run("reextract", "--store", store, "--min-confidence", ExtractorSettings().min_confidence)
     assert quads(Store(store)) == quads(Store(ingested))
+
+
+def test_one_process_notices_a_model_that_changed_in_its_folder(tmp_path):
+    model, store = shutil.copytree(SHIPPED_MODEL, tmp_path / "model"), tmp_path / "store"
+    run("ingest", write_lines(tmp_path / "a.jsonl", [PURCHASE]), "--store", store, "--deals-model", model)
+    weights = json.loads((model / "calibration.json").read_text())
+    (model / "calibration.json").write_text(json.dumps(weights | {"constant": -50}))
+    assert "(1 redone); 0 failures; 0 deals" in run("reextract", "--store", store).stderr
 
 
 def test_remove_equals_never_ingesting(store, tmp_path):
