@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from .figure import Figure, FiscalPeriod
 from .span import Span
 
 
@@ -11,9 +12,12 @@ class SummaryLine:
     evidence: tuple[Span, ...]
     # The section of the source that the line stands under.
     heading: str | None = None
+    figures: tuple[Figure, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
     method: str
     lines: tuple[SummaryLine, ...]
+    # What a call reports on.
+    period: FiscalPeriod | None = None
