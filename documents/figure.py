@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 
-class Standing(StrEnum):
+class Basis(StrEnum):
     REPORTED = "reported"
     GUIDANCE = "guidance"
 
@@ -36,5 +36,5 @@ class Figure:
     value: Decimal
     value_max: Decimal | None
     unit: str | None
-    standing: Standing
+    basis: Basis
     adjusted: bool | None = None
