@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..documents.claim import Claim, Kind, Role, Status, Terms
 from ..documents.money import Money
 from ..documents.partial_date import PartialDate
+from ..documents.relation import Relation
 from ..documents.span import Span
 from ..documents.summary import Summary
 from ..extractors.names import TICKER
@@ -28,6 +29,7 @@ def claim_key(document: str, anchor: Span) -> str:
 
 class Stage(StrEnum):
     DEALS = "deals"
+    RELATIONS = "relations"
     SUMMARIES = "summaries"
 
 
@@ -40,6 +42,7 @@ class Findings:
     summary: Summary | None = None
     issuer: str | None = None
     fiscal_year: int | None = None
+    relations: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from .uris import Uris
 
 # In place of a stage's version, when the document's date has changed since the stage ran.
 REDATED = "redated"
+_STORED = (Stage.DEALS, Stage.SUMMARIES)
 
 
 class Arrival(StrEnum):
@@ -49,7 +50,7 @@ class Shelf:
         ).fetchone()
         if row is None or (document.published and str(document.published) < (row[0] or "~")):
             return set(versions)
-        return {stage for stage, done in zip(Stage, row[1:], strict=True) if versions.get(stage, done) != done}
+        return {stage for stage, done in zip(_STORED, row[1:], strict=True) if versions.get(stage, done) != done}
 
     def outdated(
         self, versions: Callable[[DocumentKind], dict[Stage, str]], only_redated: bool
@@ -61,7 +62,7 @@ class Shelf:
         )
         for key, kind, *done in rows.fetchall():
             current = versions(DocumentKind(kind))
-            stages = {s for s, old in zip(Stage, done, strict=True) if old and current.get(s, old) != old}
+            stages = {s for s, old in zip(_STORED, done, strict=True) if old and current.get(s, old) != old}
             if stages and (document := self._catalog.document(key)):
                 yield document, stages
 
