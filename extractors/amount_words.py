@@ -3,13 +3,18 @@
 import re
 
 from ..documents.money import Qualifier
-from .currencies import NAMES, NATIONS, SUBUNITS
-from .numbers import any_of
+from . import currencies, number_words
+from .currencies import NAMES, NATIONS
+from .number_words import any_of, one_of, phrases
 
-
-def _words(words: str) -> str:
-    return any_of(word.replace("_", " ") for word in words.split())
-
+NUMERALS = number_words.ENGLISH
+SIGNS = currencies.SIGNS
+SUBUNITS = currencies.SUBUNITS
+HAS_CENTS = currencies.HAS_CENTS
+# Whose cents they are when the document does not show it; None leaves that to its "$".
+USUAL_CENTS = None
+# The currency table's word for each name and nationality that it lacks.
+IN_TABLE: dict[str, str] = {}
 
 CURRENCY_NAME = re.compile(
     rf"(?:[ -]?(?:(?P<nation>{any_of(NATIONS)})[ -])?(?P<name>{any_of(NAMES)})\b(?: sterling\b|(?<=yuan) renminbi)?)?"
@@ -18,11 +23,11 @@ CURRENCY_NAME = re.compile(
 SUBUNIT_JOINT = re.compile(r",? (?:and )?")
 # "17 euro zone states", "5 million real estate listings"
 NOT_A_CURRENCY = re.compile(
-    "[ -]?" + _words("zone area countries nations states members member estate time world people users") + r"\b"
+    "[ -]?" + one_of("zone area countries nations states members member estate time world people users") + r"\b"
 )
 
 QUALIFIERS = {
-    word.replace("_", " "): qualifier
+    word: qualifier
     for qualifier, words in {
         Qualifier.ABOUT: "about around roughly approximately approx approx. some nearly almost close_to estimated "
         "estimated_at circa c. ca. just_under just_below just_shy_of in_the_region_of ~ ≈",
@@ -33,7 +38,7 @@ QUALIFIERS = {
         "minimum minimum_of no_less_than not_less_than "
         "greater_than higher_than >",
     }.items()
-    for word in words.split()
+    for word in phrases(words)
 }
 QUALIFIER_ENDS = {phrase.split()[-1] for phrase in QUALIFIERS}
 # Verbs and nouns that own the next word: "take over $5 billion of loans", "a row over $5 million".
@@ -48,7 +53,7 @@ QUALIFIER_AFTER = re.compile(
     r"(?P<at_least>\+(?!\s?[\d$])|-plus\b| or more\b)|(?P<up_to> or less\b)|(?P<about> or so\b)"
 )
 
-RANGE_JOINT = re.compile(r"(?P<dash> ?[-–] ?(?!to\b))|[ -](?P<word>to|and|or|from)[ -]")
+RANGE_JOINT = re.compile(r"(?P<dash> ?[-–] ?(?!to\b))|[ -](?:(?P<to>to)|(?P<and>and)|(?P<or>or)|(?P<from>from))[ -]")
 BETWEEN_BEFORE = re.compile(r"\bbetween (?:about |around |roughly |approximately )?\Z")
 FROM_BEFORE = re.compile(r"\bfrom (?:[a-z]+ ){0,2}\Z")
 SPREAD_BEFORE = re.compile(
@@ -59,7 +64,7 @@ SPREAD_BEFORE = re.compile(
 # "shares rose $2 to $45": a step and a level.
 MOVE_BEFORE = re.compile(
     r"\b"
-    + _words(
+    + one_of(
         "rose fell up down off gained lost added shed climbed dropped slipped jumped slid surged plunged tumbled "
         "dipped eased advanced declined rallied sank soared increased decreased grew higher lower rising falling "
         "gaining dropping"
@@ -68,13 +73,14 @@ MOVE_BEFORE = re.compile(
 )
 BY_BEFORE = re.compile(r"\bby (?:about |nearly |almost |more than |over |another )?\Z")
 NOT_MONEY_AFTER = re.compile(
-    r" ?%|[ -]" + _words("percent per_cent pct shares people customers users units tonnes tons barrels times") + r"\b"
+    r" ?%|[ -]" + one_of("percent per_cent pct shares people customers users units tonnes tons barrels times") + r"\b"
 )
 
-_SHARE = _words("share shr sh ads adr gdr depositary_share depositary_receipt common_unit") + r"\b"
+SHARES = "share"
+_SHARE = one_of("share shr sh ads adr gdr depositary_share depositary_receipt common_unit") + r"\b"
 _CASH = r"(?:,?[ -](?:net |all )?(?:in[ -])?(?:cash|stock)(?: and (?:stock|shares|cash))?,?)?"
-_PERIOD = _words("year yr annum quarter month mo week day season cent the a an its")
-_MEASURE = _words(
+_PERIOD = one_of("year yr annum quarter month mo week day season cent the a an its")
+_MEASURE = one_of(
     "barrel ounce troy_ounce tonne ton metric_ton pound gallon bushel litre liter kilo kilogram kg gram unit head "
     "hour minute night square_foot square_meter square_metre acre megawatt watt person ticket copy dose vehicle car"
 )
@@ -97,7 +103,7 @@ PER_SHARE_BEFORE = re.compile(
 CONVERSION_OPENS = re.compile(r"(?:[ -][a-z]{1,12}){0,3} {0,2}[(\[](?:[a-z.,~≈]{1,13} ?){0,3}+ ?")
 CONVERSION_CLOSES = re.compile(r"(?:[ /.-][a-z ,.'-]{0,40})?[)\]]")
 
-_GOODS = _words(
+_GOODS = one_of(
     "beef meat pork chicken turkey poultry fish seafood lobster food produce cheese milk butter sugar coffee cocoa "
     "cotton flour grain copper uranium nickel zinc molybdenum cobalt lithium aluminum aluminium steel plastic "
     "plastics waste trash marijuana cannabis cocaine heroin explosives thrust force pressure cargo fuel weight "
@@ -109,5 +115,5 @@ WEIGHT_AFTER = re.compile(
 WEIGHT_BEFORE = re.compile(r"\b(?:weigh(?:s|ed|ing|t of)?|recall(?:s|ed|ing)?) (?:[a-z]+ ){0,2}\Z")
 MONEY_OF = re.compile(
     r" of (?:[a-z-]+ ){0,2}"
-    + _words("debt cash assets shares stock loans bonds capital equity funds funding savings losses revenue money")
+    + one_of("debt cash assets shares stock loans bonds capital equity funds funding savings losses revenue money")
 )

@@ -1,16 +1,16 @@
-"""Sums of money in English prose."""
+"""Sums of money in English or Portuguese prose."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from ..documents.language import Language
 from ..documents.money import Money, Qualifier
 from ..documents.span import Span
-from . import amount_words as words
-from .currencies import HAS_CENTS, Senses
+from .currencies import Senses
 from .numbers import figure_starts, fold, times
-from .sums import Sum, read_sum, read_sum_after
+from .sums import Sum, SumReader
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +27,17 @@ class AmountMention:
     conversion_span: Span | None = None
 
 
-def find_amounts(text: str) -> list[AmountMention]:
+def find_amounts(text: str, language: Language = Language.ENGLISH) -> list[AmountMention]:
     """Every amount of a whole document, in order and without overlaps."""
-    return _Reader(text).mentions()
+    return _Reader(text, language).mentions()
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, language: Language) -> None:
         self.text = text
         self.folded = fold(text)
+        self.reader = SumReader(text, self.folded, language)
+        self.words = self.reader.words
         self.senses = Senses(text, self.folded)
 
     def mentions(self) -> list[AmountMention]:
@@ -48,15 +50,15 @@ class _Reader:
                 pairs.append((found, None))
         stated = {self.senses.code(found.unit) for found, _ in pairs if found.unit and found.unit != "cent"}
         # Cents are those of the document's own currency, when it has just one that has cents.
-        cents = stated & HAS_CENTS
-        cent = cents.pop() if len(cents) == 1 else None
+        cents = stated & self.words.HAS_CENTS
+        cent = cents.pop() if len(cents) == 1 else self.words.USUAL_CENTS
         mentions = (self.mention(found, conversion, cent) for found, conversion in pairs)
         return [mention for mention in mentions if mention]
 
     def sums(self) -> Iterator[Sum]:
         done = 0
-        for start in figure_starts(self.folded):
-            if start < done or (first := read_sum(self.text, self.folded, start, done)) is None:
+        for start in figure_starts(self.folded, self.words.NUMERALS):
+            if start < done or (first := self.reader.at(start, done)) is None:
                 continue
             done = first.end
             for found in self.with_partner(first) or (first,):
@@ -66,23 +68,25 @@ class _Reader:
 
     def with_partner(self, first: Sum) -> tuple[Sum, ...] | None:
         """A range as one sum, or the two sides of a change, which may share a currency and a scale."""
-        joint = words.RANGE_JOINT.match(self.folded, first.end)
-        second = joint and read_sum_after(self.text, self.folded, joint.end())
+        joint = self.words.RANGE_JOINT.match(self.folded, first.end)
+        second = joint and self.reader.after(joint.end())
         if not joint or not second or not (first.unit or second.unit) or not first.value or not second.value:
             return None
-        if not second.unit and words.NOT_MONEY_AFTER.match(self.folded, second.end):
+        if not second.unit and self.words.NOT_MONEY_AFTER.match(self.folded, second.end):
             return None
         if not first.unit and (second.signed or first.could_be_year):
             return None
-        word = joint["word"]
-        if word == "and" and not self.before(words.BETWEEN_BEFORE, first):
+        word = joint.lastgroup
+        if word == "change" and not self.before(self.words.FROM_BEFORE, first):
+            return None
+        if word == "and" and not self.before(self.words.BETWEEN_BEFORE, first):
             return None
         if first.unit and second.unit and not self.same_currency(first.unit, second.unit):
             return None
         if word == "from":
             alike = not second.unit and second.scale > 1 and _near(first.value, second.value, 10)
             return (first, second._replace(unit=first.unit)) if alike else None
-        if word == "to" and self.before(words.MOVE_BEFORE, first):
+        if word == "to" and self.before(self.words.MOVE_BEFORE, first):
             return None
         low = first.value if first.unit or not second.in_cents else times(first.value, Decimal("0.01"))
         if first.scale == 1 and second.scale > 1 and _near(scaled := times(low, second.scale), second.value, 20):
@@ -91,25 +95,25 @@ class _Reader:
             if not _near(low, second.value, 20):
                 return None
             # "$5 to 10 charities"
-            open_ended = word in ("to", "or") and not second.unit and second.scale == 1
-            if open_ended and not words.PER_UNIT.match(self.folded, second.end):
+            open_ended = word in ("to", "or", "change") and not second.unit and second.scale == 1
+            if open_ended and not self.words.PER_UNIT.match(self.folded, second.end):
                 return None
         unit = second.unit if first.unit in (None, "cent") and second.unit else first.unit
-        if word == "to" and self.is_change(first, low, second.value):
+        if word == "change" or (word == "to" and self.is_change(first, low, second.value)):
             return first._replace(value=low, unit=unit), second._replace(unit=unit)
         if low >= second.value or (word == "or" and not _near(low, second.value, 2)):
             return None
         return (first._replace(end=second.end, value=low, maximum=second.value, unit=unit, scale=second.scale),)
 
     def is_change(self, first: Sum, low: Decimal, high: Decimal) -> bool:
-        if self.before(words.FROM_BEFORE, first):
-            return not self.before(words.SPREAD_BEFORE, first)
+        if self.before(self.words.FROM_BEFORE, first):
+            return not self.before(self.words.SPREAD_BEFORE, first)
         # "cut costs by $2 billion to $3 billion" is a range; "raised its bid by $1 billion to $9 billion" is not.
-        return self.before(words.BY_BEFORE, first) and not _near(low, high, 2)
+        return self.before(self.words.BY_BEFORE, first) and not _near(low, high, 2)
 
     def same_currency(self, one: str, other: str) -> bool:
         codes = {self.senses.code(unit) for unit in (one, other)}
-        return len(codes) == 1 or other == "dollar" or (one == "cent" and other in HAS_CENTS)
+        return len(codes) == 1 or other == "dollar" or (one == "cent" and other in self.words.HAS_CENTS)
 
     def is_exchange_rate(self, found: Sum) -> bool:
         """The note at a story's foot: "($1 = 0.75 euro)"."""
@@ -120,8 +124,8 @@ class _Reader:
     def converts(self, found: Sum, other: Sum) -> bool:
         return (
             other.start - found.end < 70
-            and words.CONVERSION_OPENS.fullmatch(self.folded, found.end, other.start) is not None
-            and words.CONVERSION_CLOSES.match(self.folded, other.end) is not None
+            and self.words.CONVERSION_OPENS.fullmatch(self.folded, found.end, other.start) is not None
+            and self.words.CONVERSION_CLOSES.match(self.folded, other.end) is not None
             and found.unit != other.unit
             and (found.unit == "dollar" or self.senses.code(found.unit or "") != self.senses.code(other.unit or ""))
             and _near(found.value, other.value, 100_000)
@@ -146,20 +150,20 @@ class _Reader:
 
     def qualifier(self, found: Sum) -> Qualifier | None:
         before = self.folded[max(found.start - 40, 0) : found.start].replace("(", " ").rpartition("\n")[2].split()
-        for length in (4, 3, 2, 1) if before and before[-1] in words.QUALIFIER_ENDS else ():
+        for length in (4, 3, 2, 1) if before and before[-1] in self.words.QUALIFIER_ENDS else ():
             phrase = " ".join(before[-length:])
-            if phrase in words.QUALIFIERS:
-                owned = len(before) > length and before[-length - 1] in words.OWNERS.get(phrase, ())
-                return None if owned else words.QUALIFIERS[phrase]
-        after = words.QUALIFIER_AFTER.match(self.folded, found.end)
+            if phrase in self.words.QUALIFIERS:
+                owned = len(before) > length and before[-length - 1] in self.words.OWNERS.get(phrase, ())
+                return None if owned else self.words.QUALIFIERS[phrase]
+        after = self.words.QUALIFIER_AFTER.match(self.folded, found.end)
         return Qualifier(after.lastgroup) if after else None
 
     def per_unit(self, found: Sum, conversion: Sum | None) -> str | None:
-        match = words.PER_UNIT.match(self.folded, found.end)
+        match = self.words.PER_UNIT.match(self.folded, found.end)
         if match is None and conversion:
-            match = words.PER_UNIT.match(self.folded, conversion.end + 1)
+            match = self.words.PER_UNIT.match(self.folded, conversion.end + 1)
         if match is None:
-            return "share" if found.scale == 1 and self.before(words.PER_SHARE_BEFORE, found) else None
+            return "share" if found.scale == 1 and self.before(self.words.PER_SHARE_BEFORE, found) else None
         if match.lastgroup in ("measure", "other"):
             return match[match.lastgroup].split()[-1]
         if match.lastgroup == "share":
@@ -167,16 +171,18 @@ class _Reader:
         if match.lastgroup == "each" and found.value >= 5000:
             # "fined $50,000 each" is a plain sum, but "shares at 50,000 won each" is a price.
             return (
-                "share" if found.scale == 1 and "share" in self.folded[max(found.start - 60, 0) : found.start] else None
+                "share"
+                if found.scale == 1 and self.words.SHARES in self.folded[max(found.start - 60, 0) : found.start]
+                else None
             )
         return "share" if found.scale == 1 else None
 
     def is_weight(self, found: Sum) -> bool:
         if found.unit not in ("pound", "pounds"):
             return False
-        if words.WEIGHT_AFTER.match(self.folded, found.end) or self.before(words.WEIGHT_BEFORE, found):
+        if self.words.WEIGHT_AFTER.match(self.folded, found.end) or self.before(self.words.WEIGHT_BEFORE, found):
             return True
-        if words.MONEY_OF.match(self.folded, found.end):
+        if self.words.MONEY_OF.match(self.folded, found.end):
             return False
         doubtful = found.scale == 1 or self.folded.startswith(" of ", found.end)
         return doubtful and not self.senses.knows_pounds

@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..documents.claim import Kind
 from ..documents.document import Document
+from ..documents.language import Language, reading_language
 from ..documents.sentences import split_sentences
 from ..documents.span import Span
 from .amounts import AmountMention, find_amounts
@@ -39,13 +40,14 @@ class Anchor:
 class Outline:
     """A document's sentences and amounts. The head is its title and lead, which say what the news is."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, language: Language | None = None) -> None:
         self.document = document
         self.text = document.text
-        self.sentences = split_sentences(self.text)
+        self.language = language or reading_language(self.text) or Language.ENGLISH
+        self.sentences = split_sentences(self.text, self.language)
         self._starts = [sentence.start for sentence in self.sentences]
         self.amounts: dict[int, list[AmountMention]] = {}
-        for amount in find_amounts(self.text):
+        for amount in find_amounts(self.text, self.language):
             self.amounts.setdefault(self.sentence_at(amount.span.start), []).append(amount)
         self.title_sentences = self.sentence_at(len(document.title) - 1) + 1 if document.title else 0
         lead = self.title_sentences

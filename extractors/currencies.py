@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from .numbers import any_of
+from .number_words import any_of
 
 # ISO code | names, singular and plural | words for its country | cities that date a story | signs
 _TABLE = """

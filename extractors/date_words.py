@@ -2,8 +2,15 @@
 
 import re
 
-from .numbers import COUNTS, SMALL_COUNT, any_of
+from . import number_words
+from .number_words import any_of
 
+NUMERALS = number_words.ENGLISH
+DAY_FIRST = False
+CAPITAL_MONTHS = True
+# The reader's name for each unit of time that has another here.
+UNITS = {"weekend": "week"}
+HALVES = ("half", "h")
 _MONTH_NAMES = "january february march april may june july august september october november december".split()
 MONTHS = {form: number for number, name in enumerate(_MONTH_NAMES, 1) for form in (name, name[:3])} | {"sept": 9}
 WEEKDAYS = {name: n for n, name in enumerate("monday tuesday wednesday thursday friday saturday sunday".split())}
@@ -46,7 +53,8 @@ RULES = {
         "month": rf"(?:{_STEP} )?{_MONTH}{_IN_YEAR}?",
         "weekday": rf"(?:{_STEP} )?{_WEEKDAY}(?: (?:of )?(?P<week_step>last|this|next) week\b)?",
         "near_day": rf"(?P<word>{any_of(DAYS_AWAY)})\b",
-        "ago": rf"(?:(?P<count>\d{{1,3}}|{SMALL_COUNT}|an?|a couple of)[ -]|(?=year-)){_UNIT}s?(?: or so)?[ -]ago\b",
+        "ago": rf"(?:(?P<count>\d{{1,3}}|{NUMERALS.small_count}|an?|a couple of)[ -]|(?=year-))"
+        rf"{_UNIT}s?(?: or so)?[ -]ago\b",
         "part_of_year": r"(?:(?P<ordinal>first|second|third|fourth|1st|2nd|3rd|4th|final|last(?= \w+ of))"
         rf"[ -](?P<part>quarter|half)|(?P<letter>[qh])(?P<number>[1-4]))\b{_IN_YEAR}?",
         "season": rf"(?:{_STEP} )?(?P<season>{any_of(SEASONS)})\b{_IN_YEAR}?",
@@ -56,8 +64,9 @@ RULES = {
         "year": rf"(?:fy ?)?{_YEAR}",
     }.items()
 }
+TOKEN = re.compile(r"(?<![^\W_])(?:[a-z]+|[0-9]+)")
 OPENERS = frozenset(
-    [*MONTHS, *WEEKDAYS, *SEASONS, *COUNTS, *(phrase.split()[0] for phrase in [*DAYS_AWAY, *STEPS, *ORDINALS])]
+    [*MONTHS, *WEEKDAYS, *SEASONS, *NUMERALS.counts, *(phrase.split()[0] for phrase in [*DAYS_AWAY, *STEPS, *ORDINALS])]
 ) | {"a", "an", "earlier", "later", "early", "late", "final", "year", "q", "h", "fy"}
 
 # The last of these before a date in its sentence, or else the first after it, tells whether it lies ahead.

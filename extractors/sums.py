@@ -2,18 +2,15 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
-from . import amount_words as words
-from .currencies import DOLLARS, HAS_CENTS, SCALED_SIGNS, SIGNS, SUBUNITS, WEAK_NAMES, WEAK_SIGNS, unit_of
-from .numbers import EXACT, Figure, any_of, read_figure, read_scale, times
+from ..documents.language import Language
+from . import amount_words, amount_words_pt
+from .currencies import DOLLARS, SCALED_SIGNS, WEAK_NAMES, WEAK_SIGNS, unit_of
+from .number_words import any_of
+from .numbers import EXACT, Figure, read_figure, read_scale, times
 
-_SIGN = re.compile(rf"{any_of(SIGNS)} ?")
-# Read backwards from the figure, so that the longest sign wins at the cost of one match.
-_SIGN_REVERSED = re.compile(rf" ?({any_of(sign[::-1] for sign in SIGNS)})(?:(?<![A-Za-z])|(?![A-Za-z0-9]|\.[A-Z]))")
-_CLOSING_SIGNS = [sign for sign in SIGNS if sign.isupper() or not sign.endswith(".")]
-# A sign between two figures belongs to the second, unless that is the first one's cents.
-_SIGN_AFTER = re.compile(rf"[ -]?(\(?)({any_of(_CLOSING_SIGNS)})(\)?)(?![\w$]| \.?\d(?!\d? {any_of(SUBUNITS)}\b))")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # "shares in the low $20s"
 _DECADE = re.compile(r"0'?s\b")
@@ -37,90 +34,143 @@ class Sum(NamedTuple):
     maximum: Decimal | None = None
 
 
-def read_sum_after(text: str, folded: str, start: int) -> Sum | None:
-    """The sum whose sign or figure begins at `start`."""
-    sign = _SIGN.match(text, start)
-    return read_sum(text, folded, sign.end() if sign else start, start)
+class _Signs(NamedTuple):
+    opening: re.Pattern[str]
+    backwards: re.Pattern[str]
+    closing: re.Pattern[str]
 
 
-def read_sum(text: str, folded: str, start: int, floor: int) -> Sum | None:
-    """The sum whose figure begins at `start`; its sign is looked for back to `floor`."""
-    if start > floor and text[start - 1] == "." and not text[start - 2 : start - 1].isalnum():
-        start -= 1
-    figure = read_figure(folded, start)
-    if figure is None:
-        return None
-    large = figure.scale > 1 or "," in folded[start : figure.end]
-    sign = _SIGN_REVERSED.match(text[max(start - 9, floor) : start][::-1].replace("\xa0", " "))
-    if sign and _is_sign(sign[1][::-1], sign[0][0] == " ", figure, folded, large):
-        return _with_cents(text, folded, _signed(text, folded, figure, start - sign.end(), sign[1][::-1]))
-    if text[start - 1 : start].isalnum():
-        return None
-    year = _YEAR.fullmatch(folded, start, figure.end) is not None
-    named = _named(text, folded, figure, large, year)
-    return _with_cents(text, folded, named) if named else Sum(*figure, could_be_year=year)
+@cache
+def _signs(language: Language) -> _Signs:
+    words = amount_words_pt if language == Language.PORTUGUESE else amount_words
+    closing = any_of(sign for sign in words.SIGNS if sign.isupper() or not sign.endswith("."))
+    return _Signs(
+        re.compile(rf"{any_of(words.SIGNS)} ?"),
+        # Read backwards from the figure, so that the longest sign wins at the cost of one match.
+        re.compile(rf" ?({any_of(sign[::-1] for sign in words.SIGNS)})(?:(?<![A-Za-z])|(?![A-Za-z0-9]|\.[A-Z]))"),
+        # A sign between two figures belongs to the second, unless that is the first one's cents.
+        re.compile(rf"[ -]?(\(?)({closing})(\)?)(?![\w$]| \.?\d(?!\d? {any_of(words.SUBUNITS)}\b))"),
+    )
 
 
-def _is_sign(sign: str, spaced: bool, figure: Figure, folded: str, large: bool) -> bool:
-    if not sign[-1].isalpha() and sign[-1] not in "./":
-        return not _DECADE.match(folded, figure.end - 1)
-    if not folded[figure.start].isdigit() or folded[figure.end : figure.end + 1].isalpha():
-        return False
-    if len(sign) == 1:
-        return large and not spaced and not folded[figure.end - 2].isdigit()
-    return large or sign not in WEAK_SIGNS
+class SumReader:
+    """Reads sums at given places of one text."""
 
+    def __init__(self, text: str, folded: str, language: Language) -> None:
+        self.text = text
+        self.folded = folded
+        self.words = amount_words_pt if language == Language.PORTUGUESE else amount_words
+        self.numerals = self.words.NUMERALS
+        self.signs = _signs(language)
 
-def _signed(text: str, folded: str, figure: Figure, start: int, sign: str) -> Sum:
-    """A currency may be said twice: "$5 million Canadian dollars", "€5 million euros"."""
-    end, unit = figure.end, SIGNS[sign]
-    again = _named(text, folded, figure, large=True, year=False)
-    if again and again.unit and not again.in_cents:
-        singular = folded.endswith(("dollar", "euro"), 0, again.end)
-        if unit == "dollar" and again.unit in DOLLARS and not singular:
-            end, unit = again.end, again.unit
-        elif again.unit.removesuffix("s") == unit.removesuffix("s") or (unit, again.unit) in _RESTATED:
-            end = again.end
-        elif sign in WEAK_SIGNS:
-            return again
-    figure = _with_scale_of(sign, figure)
-    return Sum(start, end, figure.value, figure.scale, unit, signed=True)
+    def after(self, start: int) -> Sum | None:
+        """The sum whose sign or figure begins at `start`."""
+        sign = self.signs.opening.match(self.text, start)
+        return self.at(sign.end() if sign else start, start)
 
-
-def _named(text: str, folded: str, figure: Figure, large: bool, year: bool) -> Sum | None:
-    start, end, value, scale = figure
-    match = words.CURRENCY_NAME.match(folded, end)
-    if match is None or match.end() == end:
-        return None if year else _sign_after(text, folded, figure, large)
-    nation, name, subunit_nation, subunit = match.groups()
-    unit = name and unit_of(name, nation)
-    if subunit and scale == 1 and (not name or unit in HAS_CENTS):
-        if subunit in ("p", "c", "sen", "sens") and not _is_short_subunit(text, figure, match.end()):
+    def at(self, start: int, floor: int) -> Sum | None:
+        """The sum whose figure begins at `start`; its sign is looked for back to `floor`."""
+        if start > floor and self.text[start - 1] == "." and not self.text[start - 2 : start - 1].isalnum():
+            start -= 1
+        figure = read_figure(self.folded, start, self.numerals)
+        if figure is None:
             return None
-        unit = unit or (unit_of("dollar", subunit_nation) if subunit_nation else SUBUNITS[subunit])
-        cents = times(value, Decimal("0.01"))
-        return (
-            Sum(start, match.end(), cents, scale, unit, in_cents=True)
-            if unit and not (year and subunit in ("c", "cent", "penny"))
-            else None
+        large = figure.scale > 1 or self.numerals.thousands_mark in self.folded[start : figure.end]
+        sign = self.signs.backwards.match(self.text[max(start - 9, floor) : start][::-1].replace("\xa0", " "))
+        if sign and self._is_sign(sign[1][::-1], sign[0][0] == " ", figure, large):
+            return self._with_cents(self._signed(figure, start - sign.end(), sign[1][::-1]))
+        if self.text[start - 1 : start].isalnum():
+            return None
+        year = _YEAR.fullmatch(self.folded, start, figure.end) is not None
+        named = self._named(figure, large, year)
+        return self._with_cents(named) if named else Sum(*figure, could_be_year=year)
+
+    def _is_sign(self, sign: str, spaced: bool, figure: Figure, large: bool) -> bool:
+        if not sign[-1].isalpha() and sign[-1] not in "./":
+            return not _DECADE.match(self.folded, figure.end - 1)
+        if not self.folded[figure.start].isdigit() or self.folded[figure.end : figure.end + 1].isalpha():
+            return False
+        if len(sign) == 1:
+            return large and not spaced and not self.folded[figure.end - 2].isdigit()
+        return large or sign not in WEAK_SIGNS
+
+    def _signed(self, figure: Figure, start: int, sign: str) -> Sum:
+        """A currency may be said twice: "$5 million Canadian dollars", "€5 million euros"."""
+        end, unit = figure.end, self.words.SIGNS[sign]
+        again = self._named(figure, large=True, year=False)
+        if again and again.unit and not again.in_cents:
+            singular = self.folded.endswith(("dollar", "euro"), 0, again.end)
+            if unit == "dollar" and again.unit in DOLLARS and not singular:
+                end, unit = again.end, again.unit
+            elif again.unit.removesuffix("s") == unit.removesuffix("s") or (unit, again.unit) in _RESTATED:
+                end = again.end
+            elif sign in WEAK_SIGNS:
+                return again
+        figure = _with_scale_of(sign, figure)
+        return Sum(start, end, figure.value, figure.scale, unit, signed=True)
+
+    def _named(self, figure: Figure, large: bool, year: bool) -> Sum | None:
+        start, end, value, scale = figure
+        match = self.words.CURRENCY_NAME.match(self.folded, end)
+        if match is None or match.end() == end:
+            return None if year else self._sign_after(figure, large)
+        written = match.group("nation", "name", "subunit_nation", "subunit")
+        nation, name, subunit_nation, subunit = map(self.words.IN_TABLE.get, written, written)
+        unit = name and unit_of(name, nation)
+        if subunit and scale == 1 and (not name or unit in self.words.HAS_CENTS):
+            if subunit in ("p", "c", "sen", "sens") and not _is_short_subunit(self.text, figure, match.end()):
+                return None
+            unit = unit or (unit_of("dollar", subunit_nation) if subunit_nation else self.words.SUBUNITS[subunit])
+            cents = times(value, Decimal("0.01"))
+            return (
+                Sum(start, match.end(), cents, scale, unit, in_cents=True)
+                if unit and not (year and subunit in ("c", "cent", "penny"))
+                else None
+            )
+        if not unit:
+            return None
+        end = match.end("name") if subunit else match.end()
+        if self.folded.endswith(("sterling", "esterlina", "esterlinas"), 0, end):
+            unit = "GBP"
+        singular = not name.endswith("s")
+        if singular and self.words.NOT_A_CURRENCY.match(self.folded, end) and (not large or name in WEAK_NAMES):
+            return None
+        if not large and not nation:
+            priced = "." in self.folded[start : figure.end] or self.words.PER_UNIT.match(self.folded, end)
+            if (name in WEAK_NAMES and not priced) or (year and singular):
+                return None
+            if year and self.folded.endswith((" in ", " constant "), 0, start):
+                return None  # "in 2017 dollars"
+        if (
+            name in ("mark", "marks", "real")
+            and not nation
+            and self.folded[figure.end] != "-"
+            and (singular or scale == 1)
+        ):
+            return None
+        return Sum(start, end, value, scale, unit)
+
+    def _sign_after(self, figure: Figure, large: bool) -> Sum | None:
+        match = self.signs.closing.match(self.text, figure.end)
+        if match is None or (match[2] in WEAK_SIGNS and not (large and len(match[2]) == 3)):
+            return None
+        if match[1] and not (match[3] and large):
+            return None
+        figure = read_scale(
+            self.folded, _with_scale_of(match[2], figure), match.end() if match[1] else match.end(2), self.numerals
         )
-    if not unit:
-        return None
-    end = match.end("name") if subunit else match.end()
-    if folded.endswith("sterling", 0, end):
-        unit = "GBP"
-    singular = not name.endswith("s")
-    if singular and words.NOT_A_CURRENCY.match(folded, end) and (not large or name in WEAK_NAMES):
-        return None
-    if not large and not nation:
-        priced = "." in folded[start : figure.end] or words.PER_UNIT.match(folded, end)
-        if (name in WEAK_NAMES and not priced) or (year and singular):
-            return None
-        if year and folded.endswith((" in ", " constant "), 0, start):
-            return None  # "in 2017 dollars"
-    if name in ("mark", "marks", "real") and not nation and folded[figure.end] != "-" and (singular or scale == 1):
-        return None
-    return Sum(start, end, value, scale, unit)
+        return Sum(*figure, self.words.SIGNS[match[2]])
+
+    def _with_cents(self, whole: Sum) -> Sum:
+        """Reads "five dollars and thirty cents" as one sum, and "$5 and 30 cents" too."""
+        if whole.scale > 1 or whole.in_cents or whole.value != int(whole.value):
+            return whole
+        joint = self.words.SUBUNIT_JOINT.match(self.folded, whole.end)
+        figure = joint and read_figure(self.folded, joint.end(), self.numerals)
+        cents = figure and self._named(figure, large=False, year=False)
+        if not cents or not cents.in_cents or cents.value >= 1:
+            return whole
+        return whole._replace(end=cents.end, value=EXACT.add(whole.value, cents.value))
 
 
 def _is_short_subunit(text: str, figure: Figure, end: int) -> bool:
@@ -131,27 +181,5 @@ def _is_short_subunit(text: str, figure: Figure, end: int) -> bool:
     return written.islower() and written not in _NOT_SUBUNITS and not text.startswith((".m", "/e", "&", "("), end)
 
 
-def _sign_after(text: str, folded: str, figure: Figure, large: bool) -> Sum | None:
-    match = _SIGN_AFTER.match(text, figure.end)
-    if match is None or (match[2] in WEAK_SIGNS and not (large and len(match[2]) == 3)):
-        return None
-    if match[1] and not (match[3] and large):
-        return None
-    figure = read_scale(folded, _with_scale_of(match[2], figure), match.end() if match[1] else match.end(2))
-    return Sum(*figure, SIGNS[match[2]])
-
-
 def _with_scale_of(sign: str, figure: Figure) -> Figure:
     return figure.scaled(SCALED_SIGNS[sign][1]) if sign in SCALED_SIGNS and figure.scale == 1 else figure
-
-
-def _with_cents(text: str, folded: str, whole: Sum) -> Sum:
-    """Reads "five dollars and thirty cents" as one sum, and "$5 and 30 cents" too."""
-    if whole.scale > 1 or whole.in_cents or whole.value != int(whole.value):
-        return whole
-    joint = words.SUBUNIT_JOINT.match(folded, whole.end)
-    figure = joint and read_figure(folded, joint.end())
-    cents = figure and _named(text, folded, figure, large=False, year=False)
-    if not cents or not cents.in_cents or cents.value >= 1:
-        return whole
-    return whole._replace(end=cents.end, value=EXACT.add(whole.value, cents.value))
