@@ -108,11 +108,13 @@ _NATION_OF = {
     for word in phrases(words)
     for ending in _ENDINGS
 }
-IN_TABLE = _NAME_OF | _NATION_OF
+IN_TABLE = _NATION_OF | _NAME_OF
 
 CURRENCY_NAME = re.compile(
     # "um peso" and "a 10ª coroa" are no money; after a figure in words these need their country.
     rf"(?:(?<!\bum)(?<!\buma)|(?! (?:peso|coroa|franco|lira)\b(?! {any_of(_NATION_OF)}\b)))"
+    # "Real" is also an adjective, so the singular needs a figure under two.
+    r"(?:(?! ?real\b)|(?<=\b1)|(?<=\bum)|(?<=meio)|(?<=\b[01],\d)|(?<=\b[01],\d\d))"
     rf"(?:(?:(?:(?<=[a-z]) de)? ?(?P<name>{any_of(_NAME_OF)})\b"
     rf"(?: esterlinas?\b| (?P<nation>{any_of(_NATION_OF)})\b)?)"
     rf"| (?P<subunit>{any_of(SUBUNITS)})\b(?: (?P<subunit_nation>{any_of(_NATION_OF)})\b)?)?"
@@ -161,7 +163,7 @@ _MEASURE = one_of(
     "barril tonelada litro quilo kg grama onça saca arroba bushel libra-peso galão metro m² m³ m2 m3 hectare megawatt "
     "mwh mw kwh boe btu botijão unidade hora pessoa cabeça dose carro veículo debênture"
 )
-# "Por" is also the "for" of a purchase, so only known units count, and never after millions: "R$ 2 bi por unidade da X".
+# "Por" is also the "for" of a purchase, so only known units count, and not after millions: "R$ 2 bi por unidade".
 PER_UNIT = re.compile(
     r"(?<!ões)(?<!hão)(?<![ \d][mb]i)(?: (?:brutos?|líquidos?|em dinheiro),?)?"
     rf"(?:(?:,? (?:por|(?:por |para |a )?cada|[ao]) | ?/ ?)(?:(?P<share>{_SHARE})|(?P<measure>{_MEASURE})\b)"
