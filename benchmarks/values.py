@@ -19,6 +19,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from dealgraph.documents.language import Language
 from dealgraph.documents.span import Span
 from dealgraph.extractors.amounts import find_amounts
 from dealgraph.extractors.dates import find_dates
@@ -51,9 +52,12 @@ class Amount(NamedTuple):
     values: tuple[Decimal, ...]
     currency: str | None
     qualifier: str | None = None
+    language: Language = Language.ENGLISH
 
     @property
     def excluded(self) -> str | None:
+        if self.language == Language.PORTUGUESE:
+            return None
         return next((name for name, form in NOT_PROSE.items() if re.search(form, self.span.of(self.text), re.I)), None)
 
 
@@ -62,10 +66,12 @@ class Date(NamedTuple):
     span: Span
     published: date
     answers: set[str]
+    language: Language = Language.ENGLISH
 
     @property
     def excluded(self) -> str | None:
-        return None if PLACED.search(self.span.of(self.text)) else "counted from another event"
+        is_placed = self.language == Language.PORTUGUESE or PLACED.search(self.span.of(self.text))
+        return None if is_placed else "counted from another event"
 
 
 def recognizers_amounts(folder: Path) -> Iterator[Amount]:
@@ -110,7 +116,7 @@ def calendar_answers(value: str) -> set[str]:
 
 
 def our_amount(case: Amount) -> bool:
-    for mention in find_amounts(case.text):
+    for mention in find_amounts(case.text, case.language):
         for span, money in ((mention.span, mention.money), (mention.conversion_span, mention.conversion)):
             if span and money and span.overlaps(case.span):
                 values = (money.value,) if money.maximum is None else (money.value, money.maximum)
@@ -120,7 +126,7 @@ def our_amount(case: Amount) -> bool:
 
 
 def our_date(case: Date) -> bool:
-    found = find_dates(case.text, case.published)
+    found = find_dates(case.text, case.published, None, case.language)
     return any(mention.span.overlaps(case.span) and str(mention.date) in case.answers for mention in found)
 
 

@@ -12,6 +12,7 @@ SIGNS = {
     sign: unit for sign, unit in currencies.SIGNS.items() if sign not in phrases("RS RS. Rs Rs. rs rs. R N RM LE S/")
 }
 SIGNS |= {"R $": "BRL", "r$": "BRL", "US $": "USD", "U$$": "USD", "US$$": "USD", "Us$": "USD"}
+SIGNS |= {f"{sign}\u202f": SIGNS[sign] for sign in ("R$", "US$", "€")}  # a narrow space
 SUBUNITS = dict.fromkeys(phrases("centavo centavos cêntimo cêntimos cents"), "cent") | {"pence": "GBP"}
 SUBUNITS |= {
     f"{cents} de {name}": code
@@ -36,7 +37,7 @@ _NAMES = {
     "euro": "euro",
     "euros": "euros",
     "pounds": "libra libras",
-    "yen": "iene ienes yen yens",
+    "yen": "iene ienes yen yens yenes",
     "yuan": "iuan iuane iuanes iuans yuan yuans yuanes renminbi renminbis",
     "francs": "franco francos",
     "crowns": "coroa coroas",

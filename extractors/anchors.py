@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from ..documents.claim import Kind
 from ..documents.document import Document
@@ -16,16 +17,44 @@ from .predicates import PredicateMention, find_predicates
 # Smaller sums are nearly always the price of a share or a product.
 SMALLEST_AMOUNT = 1000
 
-_BACKERS = re.compile(
-    r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)"
-)
-_NEXT_ITEM = re.compile(
-    r"[^;]{0,50}?(?:,? and|,) (?P<name>[A-Z][\w&.'’-]*(?: (?:[A-Z][\w&.'’-]*|&|of)){0,6})(?: \([^()]{1,20}\))?"
-    r"(?: in \d{4})? for (?:[a-z]+ ){0,2}"
-)
-_COMMON_WORD = re.compile(r"\b(?![mb]illion|[mb]ln|bn)[a-z]{2,}")
 _WORD = re.compile(r"[^\W\d]{2,}")
-_FUNDING = re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)")
+
+
+class _Cues(NamedTuple):
+    funding: re.Pattern[str]
+    backers: re.Pattern[str]
+    # What stands between the prices of two purchases in a list.
+    next_item: re.Pattern[str]
+    of: tuple[str, ...]
+    common_word: re.Pattern[str]
+
+
+_CUES = {
+    Language.ENGLISH: _Cues(
+        re.compile(r"(?i)\b(?:rais|round|funding|financing|seed|series|invest|facility)"),
+        re.compile(r"(?i)\b(?:(?:co-)?led (?:by|the)|participat|investors (?:includ|in|such|like)|backed by|lenders)"),
+        re.compile(
+            r"[^;]{0,50}?(?:,? and|,) (?P<name>[A-Z][\w&.'’-]*(?: (?:[A-Z][\w&.'’-]*|&|of)){0,6})(?: \([^()]{1,20}\))?"
+            r"(?: in \d{4})? for (?:[a-z]+ ){0,2}"
+        ),
+        (" of ",),
+        re.compile(r"\b(?![mb]illion|[mb]ln|bn)[a-z]{2,}"),
+    ),
+    Language.PORTUGUESE: _Cues(
+        re.compile(r"(?i)\b(?:capt[aeo]|levant|rodada|ronda|aport|financiamento|seed|semente|série|invest|empréstimo)"),
+        re.compile(
+            r"(?i)\b(?:(?:co-?)?lider(?:ad[oa]s?|ou|aram)|particip(?:ação d|aram|ou|am)|acompanhad[oa] p"
+            r"|(?:entre os|outros|os) investidores|investidores como|credores|sindicato de bancos)"
+        ),
+        re.compile(
+            r"[^;]{0,50}?(?:,? e|,) (?:d?[ao]s? )?"
+            r"(?P<name>[A-ZÀ-Þ][\w&.'’-]*(?: (?:[A-ZÀ-Þ][\w&.'’-]*|&|d[aeo]s?)){0,6})"
+            r"(?: \([^()]{1,20}\))?,?(?: em \d{4},?)? por (?:[a-zà-ÿ]+ ){0,2}"
+        ),
+        (" de ", " da ", " do "),
+        re.compile(r"\b(?![mb]ilh|mil\b|[mb]i\b)[a-zà-ÿ]{2,}"),
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +73,7 @@ class Outline:
         self.document = document
         self.text = document.text
         self.language = language or reading_language(self.text) or Language.ENGLISH
+        self._cues = _CUES[self.language]
         self.sentences = split_sentences(self.text, self.language)
         self._starts = [sentence.start for sentence in self.sentences]
         self.amounts: dict[int, list[AmountMention]] = {}
@@ -75,7 +105,7 @@ class Outline:
     def _is_prose(self, sentence: int) -> bool:
         """A table's row ("Cash $75,786") has too few words, and a whole table on one line too few common ones."""
         count = len(self.amounts[sentence])
-        if count >= 4 and len(_COMMON_WORD.findall(self.text, *self.sentences[sentence])) < count:
+        if count >= 4 and len(self._cues.common_word.findall(self.text, *self.sentences[sentence])) < count:
             return False
         least = 2 if sentence in self.head else 3
         return len(list(islice(_WORD.finditer(self.text, *self.sentences[sentence]), least))) == least
@@ -91,7 +121,7 @@ class Outline:
     def unpriced_anchor(self) -> Anchor | None:
         """The first acquisition word of the lead, else of the title."""
         for sentence in reversed(self.head):
-            for word in find_predicates(self.text, self.sentences[sentence]):
+            for word in find_predicates(self.text, self.sentences[sentence], self.language):
                 if _speaks_of_acquiring(word, self.text):
                     return Anchor(word.span, sentence, None)
         return None
@@ -99,12 +129,13 @@ class Outline:
     def earlier_items(self, anchor: Anchor) -> Span | None:
         """In "bought A for $1 million and B for $2 million", the words between the verb and B, for B's amount."""
         amounts = [amount for amount in self.amounts.get(anchor.sentence, []) if amount.span < anchor.span]
-        item = _NEXT_ITEM.fullmatch(self.text, amounts[-1].span.end, anchor.span.start) if amounts else None
+        item = self._cues.next_item.fullmatch(self.text, amounts[-1].span.end, anchor.span.start) if amounts else None
         if item:
             opening = Span(max(self.sentences[anchor.sentence].start, anchor.span.start - 400), amounts[-1].span.start)
-            verbs = [word.span for word in find_predicates(self.text, opening) if _speaks_of_acquiring(word, self.text)]
+            words = find_predicates(self.text, opening, self.language)
+            verbs = [word.span for word in words if _speaks_of_acquiring(word, self.text)]
             if verbs:
-                takes_of = self.text.startswith(" of ", verbs[-1].end)
+                takes_of = self.text.startswith(self._cues.of, verbs[-1].end)
                 return Span(verbs[-1].end + 3 * takes_of, item.start("name"))
         return None
 
@@ -116,8 +147,8 @@ class Outline:
         following = range(last + 1, min(last + 6, len(self.sentences)))
         if own in self.head:
             chosen.update(following[:1])
-        if _FUNDING.search(self.text, *self.sentences[own]):
-            chosen.update([n for n in following if _BACKERS.search(self.text, *self.sentences[n])][:2])
+        if self._cues.funding.search(self.text, *self.sentences[own]):
+            chosen.update([n for n in following if self._cues.backers.search(self.text, *self.sentences[n])][:2])
         return sorted(chosen)
 
 

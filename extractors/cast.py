@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..documents.language import Language
 from ..documents.span import Span
+from .name_cues import NAME_CUES
 from .names import (
     CONNECTORS,
     LEGAL_FORMS,
@@ -16,28 +18,17 @@ from .names import (
     parse_name,
     starts_with,
     ticker_in,
+    unaccented,
 )
 from .places import place_called
 
-_FORMS = "|".join(sorted(LEGAL_FORMS, key=len, reverse=True))
-_LEGAL_FORM = rf"(?=[A-Z]|plc)(?!As\b)(?i:{_FORMS})\b(?![-’'](?!s\b))"
-_LEGAL_TAIL = re.compile(rf"(?: Group| Holdings?)*(?:,| &| and)? {_LEGAL_FORM}(?:\.?,? {_LEGAL_FORM})*")
-_SHORT_NAME = r"""\((?:the |or )?["“]?(?P<short>[A-Z][\w&.-]*(?: [A-Z][\w&.-]*){0,2}),?["”]?(?:\)| or )"""
-# A name is introduced where a legal form, a ticker or a bracketed short name follows it.
-_INTRODUCTION = re.compile(rf" (?:{_LEGAL_FORM}|{_SHORT_NAME})")
 _NAME_WORD = re.compile(r"(?:[A-ZÀ-Þ]|\d+[A-Z]|[ei][A-Z])[\w&.'’+-]*(?<!['’]s)|&")
 _POSSESSIVE = re.compile(r"\.?(?:['’]s?)? ?")
 _CAPITAL = re.compile(r"[A-ZÀ-Þ]|\w\.\w")
 _COMMON_WORD = re.compile(r"(?<![\w'’])(?!with\b|from\b|into\b|[mb]illion)[a-z]{4}")
-_KNOWN_AS = re.compile(
-    r"\.?, (?:which (?:is )?)?(?:also |better )?(?:known|trades|trading|doing business) as "
-    r"(?P<name>[A-Z][\w&-]*(?: [A-Z][\w&-]*){0,3})"
-)
-# A law, or what is left of a name when its own words are gone.
-_NO_PARTY = re.compile(r".* Act|(?:Holdings?|Group|Bank|Capital|Partners)(?: (?:Inc|Corp|Co|Ltd|LLC|LP))?")
+_MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ]\w+")
 _LETTERS = re.compile(r"\w+")
 _LONGEST_NAME = 8
-_SPEAKER = frozenset({"we", "our", "group", "company", "corporation"})
 
 
 @dataclass(eq=False, slots=True)
@@ -67,9 +58,11 @@ class Cast:
         mentions: Iterable[Span],
         opposed: Iterable[tuple[Span, Span]],
         issuer: str | None,
+        language: Language = Language.ENGLISH,
     ) -> None:
         """`opposed` pairs stand on two sides of one deal, so they are not both short for one name."""
         self._text, self._body_start = text, body_start
+        self._cues, self._is_portuguese = NAME_CUES[language], language == Language.PORTUGUESE
         self._introductions = NameIndex[_Introduction]()
         self._defined: defaultdict[str | None, list[str]] = defaultdict(list)
         for introduction in self._introduce():
@@ -78,10 +71,10 @@ class Cast:
         self._admitted = NameIndex[str]()
         written = {span: self._with_legal_form(span).of(text) for span in mentions}
         self._opposed = {(written[one], written[other]) for one, other in opposed}
-        self._names = dict(_whole_names(written, text, issuer))
+        self._names = dict(_whole_names(written, text, issuer, language))
         self._ending_at = {self._with_legal_form(span).end: name for span, name in self._names.items()}
         self._known_as: defaultdict[str, list[int]] = defaultdict(list)
-        for match in _KNOWN_AS.finditer(text):
+        for match in self._cues.known_as.finditer(text):
             self._known_as[match["name"]].append(match.start())
         self._members: dict[str, Member] = {}
         for name in _longest_first(self._names.values()):
@@ -90,7 +83,7 @@ class Cast:
         if not _COMMON_WORD.search(text, 0, body_start) and len(text) > 3 * body_start:
             body = text[body_start:].casefold()
             for span in [span for span in self._names if span.end <= body_start]:
-                if _LEGAL_TAIL.sub("", self.member(span).name).casefold() not in body:
+                if self._cues.legal_tail.sub("", self.member(span).name).casefold() not in body:
                     del self._names[span]
 
     def is_named(self, mention: Span) -> bool:
@@ -116,29 +109,37 @@ class Cast:
         return is_opposed and parse_name(name).core != parse_name(other).core and not abbreviates(name, other)
 
     def _with_legal_form(self, span: Span) -> Span:
-        tail = _LEGAL_TAIL.match(self._text, span.end)
+        tail = self._cues.legal_tail.match(self._text, span.end)
         return Span(span.start, tail.end()) if tail else span
 
     def _known(self, name: str) -> Member | None:
         """The party that a longer mention has already brought in."""
         parts = parse_name(name)
-        near = {known: self._members[known] for known in self._admitted.near(name)}
+        near = {known: self._members[known] for known in self._near(name)}
         for known, member in near.items():
             other = parse_name(known)
             if other.core == parts.core and (parts.family is None or other.family in (None, parts.family)):
                 return member
         if place_called(name) or parts.family:
             return None
-        for full in self._defined[name] if name.isupper() else ():
-            if full in self._members:
+        for full in self._defined[name]:
+            if full in self._members and (name.isupper() or (self._is_portuguese and _spells(name, full))):
                 return self._members[full]
         for end in self._known_as[name]:
             if full := self._ending_at.get(end):
                 return self._members.get(full)
         fitting = [member for member in dict.fromkeys(near.values()) if self._shortens(name, member.name)]
-        if len(fitting) == 1 and (abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
+        if len(fitting) == 1 and (self._abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
             return fitting[0]
         return None
+
+    def _near(self, name: str) -> list[str]:
+        return self._admitted.near(name) + (self._admitted.near(name.upper()) if self._is_portuguese else [])
+
+    def _abbreviates(self, short: str, full: str) -> bool:
+        """Portuguese writes initials that can be said as a word with one capital: "Cade"."""
+        is_word = self._is_portuguese and 3 < len(short) < 8 and short.isalpha()
+        return abbreviates(short, full) or (is_word and abbreviates(short.upper(), full))
 
     def _has_own_introduction(self, name: str) -> bool:
         """Whether the name is introduced apart, and not only as the end of a longer one."""
@@ -158,6 +159,8 @@ class Cast:
         ]
         if not same and parts.family is None:
             same = [i for i in near if not ends_with(name, i.name) and self._shortens(name, i.name)]
+            if self._is_portuguese:  # "a Liquigás da Petrobras (PETR4)" names an owner
+                same = [i for i in same if not i.name.startswith((f"{name} d", f"{name} e "))]
             if len({parse_name(i.name).core for i in same}) > 1:
                 return None
         if not same:
@@ -166,26 +169,27 @@ class Cast:
         return Member(same[0].name, next((i.ticker for i in same if i.ticker), None), shorts)
 
     def _shortens(self, short: str, full: str) -> bool:
-        if abbreviates(short, full):
+        if self._abbreviates(short, full):
             return True
         if not (starts_with(short, full) or ends_with(short, full)):
             return False
         # Writers give the full name first: "Google" before "Google Ventures" is another party.
         alone = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)").search(self._text, self._body_start)
-        whole = self._text.find(_LEGAL_TAIL.sub("", full), self._body_start)
+        whole = self._text.find(self._cues.legal_tail.sub("", full), self._body_start)
         return alone is None or 0 <= whole <= alone.start()
 
     def _introduce(self) -> Iterator[_Introduction]:
         text = self._text
         ends: dict[int, tuple[str | None, str | None]] = {}
-        for match in _INTRODUCTION.finditer(text):
+        for match in self._cues.introduction.finditer(text):
             if match["short"]:
                 ends[match.start()] = (None, match["short"])
-            elif not _LEGAL_TAIL.match(text, match.end()):
+            elif not self._cues.legal_tail.match(text, match.end()):
                 ends[match.end()] = (None, None)
         for match in TICKER.finditer(text):
             before = text[max(match.start() - 5, 0) : match.start()]
             end = match.start() - next(len(before) - n for n in range(6) if _POSSESSIVE.fullmatch(before, n))
+            end += self._is_portuguese and text.startswith("S.A.", end - 3)
             ends[end] = (ticker_in(match), ends.get(end, (None, None))[1])
         for end, (ticker, short) in sorted(ends.items()):
             for start in self._name_starts(end):
@@ -209,27 +213,38 @@ class Cast:
             at -= 1
 
 
+def _spells(short: str, full: str) -> bool:
+    """As "Anatel" and "Petrobras" take their letters, in order, from the full name."""
+    few, many = unaccented(short).lower(), unaccented(full).lower()
+    letters = iter(many)
+    return few[0] == many[0] and all(letter in letters for letter in few)
+
+
 def _longest_first(names: Iterable[str]) -> list[str]:
     return sorted(set(names), key=lambda name: (-len(name), name))
 
 
-def _whole_names(written: dict[Span, str], text: str, issuer: str | None) -> Iterator[tuple[Span, str]]:
+def _whole_names(
+    written: dict[Span, str], text: str, issuer: str | None, language: Language
+) -> Iterator[tuple[Span, str]]:
     """A mention that is part of a longer one's name takes that name; one that is no name is left out."""
     with_word: defaultdict[str, list[str]] = defaultdict(list)
     for name in _longest_first(written.values()):
         for word in set(_LETTERS.findall(name)):
             with_word[word].append(name)
-    uses = Counter(_LETTERS.findall(text))
+    uses, cues = Counter(_LETTERS.findall(text)), NAME_CUES[language]
+    # Portuguese gives a capital inside a sentence to names alone, and many are plain words too: "Caixa", "Vale".
+    proper = set(_MID_SENTENCE.findall(text)) if language == Language.PORTUGUESE else ()
     for span, part in written.items():
         wholes = min((with_word[word] for word in _LETTERS.findall(part)), key=len, default=[])
         name = next((whole for whole in wholes if _lies_in(span, whole, text)), part)
-        if name.lower().removeprefix("the ") in _SPEAKER:
+        if cues.speaker.fullmatch(name.lower()):
             name = issuer or ""
-        is_common_noun = name.istitle() and name.isalpha() and uses[name.lower()] > uses[name]
+        is_common_noun = name.istitle() and name.isalpha() and uses[name.lower()] > uses[name] and name not in proper
         if (
             _CAPITAL.search(name)
             and name.lower() not in LEGAL_FORMS
-            and not (is_common_noun or _NO_PARTY.fullmatch(name))
+            and not (is_common_noun or cues.no_party.fullmatch(name))
         ):
             yield span, name
 

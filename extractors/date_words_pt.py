@@ -51,7 +51,8 @@ _STEP_AFTER = rf"(?: (?P<step_after>{any_of([*_PAST, *_COMING, 'último', 'próx
 _YEAR_STEP = rf"(?P<year_step>{any_of(_YEAR_STEPS)}|daquele ano|do mesmo ano)\b"
 # "Do ano anterior" counts from another date than the day of writing.
 _IN_YEAR = (
-    rf"(?:(?: de |,? |[/-]|(?<=\d[ts])){_YEAR}| {_YEAR_STEP}|(?:/|(?<=\d[ts]))(?P<short_year>\d\d)\b"
+    rf"(?:(?: de |,? |[/-]|(?<=\d[ts])){_YEAR}| {_YEAR_STEP}|(?:/|(?<=\d[ts])| de (?=\d\d(?:[.,;](?!\d)|\Z)))"
+    r"(?P<short_year>\d\d)\b"
     r"|\b(?! do ano (?:anterior|seguinte)))"
 )
 _FEIRA = r"(?:[- ]feira)"
@@ -74,15 +75,15 @@ RULES = {
         rf"(?: (?:a|e) [0-3]?\d(?= de ))?(?: de |[ /-])"
         # Alone, "1/3" is a fraction and "24/7" a way of working.
         rf"(?P<month>{_NAME}|{_SHORT}|(?<=/)(?:0[1-9]|1[0-2]|[1-9](?=\))))\b(?!/\d\b|%){_STEP_AFTER}{_IN_YEAR}",
-        "day_alone": rf"{_STEP}(?:(?P<weekday>{any_of(WEEKDAYS)}){_FEIRA}?(?: passada)?(?: ?(?P<bracket>\() ?|, )"
-        rf"(?:dia )?|(?<!\bpor )(?<!\bum )(?<!todo )dia )(?=\d|primeiro){_DAY}"
+        "day_alone": rf"{_STEP}(?:(?P<weekday>{any_of(WEEKDAYS)}){_FEIRA}?(?: passada)?(?: ?(?P<bracket>\() ?|, "
+        rf"| (?=dia))(?:dia )?|(?<!\bpor )(?<!\bum )(?<!todo )dia )(?=\d|primeiro){_DAY}"
         r"(?(bracket) ?\)|(?(weekday)(?=[.,;)]|\Z)|(?! de (?:cada|todo)|/| ?%| (?:mil|bilh))))",
         "month": rf"(?<!rio de )(?<!\d de ){_STEP}(?P<month>{_NAME}|"
         rf"(?:{_SHORT}|(?<![/.\d])(?:0[1-9]|1[0-2])(?=/\d{{4}}))(?=/\d\d))\b{_STEP_AFTER}{_IN_YEAR}",
         "weekday": rf"{_STEP}{_WEEKDAY}{_STEP_AFTER}(?: (?P<week_step>{any_of(_WEEK_STEPS)})\b)?",
         "near_day": rf"(?P<word>{any_of(DAYS_AWAY)})\b(?! em dia)",
         "ago": r"(?P<since>(?:há|faz) (?:cerca de |quase |(?:pouco )?mais de |apenas |uns )?)?"
-        rf"(?P<count>\d{{1,3}}|{NUMERALS.small_count}) (?P<unit>{any_of(UNITS)})\b(?(since)(?: atrás)?| atrás)",
+        rf"(?P<count>\d{{1,3}}|{NUMERALS.small_count}) (?P<unit>{any_of(UNITS)})\b(?(since)(?: atr[áa]s)?| atr[áa]s)",
         "part_of_year": r"(?:(?P<ordinal>primeiro|segundo|terceiro|quarto|[1-4]\.?[º°o]"
         r"|último(?= \w+ d(?:e \d|o ano|este)))"
         rf" (?P<part>trimestre|tri|semestre)\b|(?P<number>[1-4])(?P<letter>[ts])(?=(?:20)?\d\d\b)){_IN_YEAR}",
@@ -102,7 +103,7 @@ OPENERS = frozenset(
 TENSE = re.compile(
     r"\b(?:(?P<future>[a-zà-ÿ]{1,20}[aei]r(?:á|ão)(?<!\bverão)(?<!\bpará)(?<!ceará)|irá|irão|vai|vão|devem?|podem?"
     r"|pretendem?|planejam?|esperam?|prevê|previsão|(?:previst|marcad|agendad|programad|esperad|adiad|prorrogad)[oa]s?"
-    r"|vencem?|vencimento|prazo|a ser(?:em)?)"
+    r"|(?:marc|agend|adi)(?:ou|aram)|vencem?|vencimento|prazo|a ser(?:em)?)"
     r"|(?P<past>[a-zà-ÿ]{2,20}(?:ou|iu|[aei]ram|eu(?<!europeu)(?<!museu)(?<!pneu))|deu|foi|foram|disse|teve|fez|era"
     r"|havia|tinha|estava|desde|após|(?:anunciad|assinad|firmad|realizad|divulgad|fechad|encerrad)[oa]s?))\b"
 )

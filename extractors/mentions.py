@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..documents.language import Language
 from ..documents.span import Span
 from .amounts import AmountMention
 from .encoder import Scores
@@ -15,7 +16,17 @@ from .places import is_nationality, place_called
 _IN_A_NAME = 0.25
 # A capitalised word that touches a name needs less to be part of it.
 _BESIDE_A_NAME = 0.1
-_SEPARATOR = re.compile(r"(?:[,;/]|\b(?:and|the)|['’]s)$")
+_SEPARATORS = {
+    Language.ENGLISH: re.compile(r"(?:[,;/]|\b(?:and|the)|['’]s)$"),
+    Language.PORTUGUESE: re.compile(r"(?:[,;/]|\b(?:e|ou|[ao]s?|com|pel[ao]|para))$"),
+}
+# Portuguese words that have a capital only because they open a sentence or a headline: "A Vale", "Mineradora Vale".
+_OPENING_WORDS = frozenset(
+    "A O As Os Da Do Na No Em Pela Pelo Com Para Já Mineradora Varejista Estatal Petroleira Gestora "
+    "Startup Fintech Montadora Operadora Fabricante Gigante Aérea Farmacêutica Seguradora Controladora".split()
+)
+# Legal forms elsewhere.
+_PLAIN_WORDS = {Language.ENGLISH: (), Language.PORTUGUESE: ("na", "se", "as")}
 _DESCRIBING = re.compile(r"(?i)(?:-(?:led|based|owned|backed|listed|run|controlled)| co-)$")
 
 
@@ -29,7 +40,9 @@ class _Word:
     starts_name: bool
 
 
-def find_mentions(text: str, passage: Passage, roles: Scores, name_starts: Scores) -> list[tuple[Span, Scores]]:
+def find_mentions(
+    text: str, passage: Passage, roles: Scores, name_starts: Scores, language: Language = Language.ENGLISH
+) -> list[tuple[Span, Scores]]:
     words = _words(passage, roles.sum(axis=1).tolist(), (name_starts > 0).tolist())
     named = {word.row for word in words if word.chance > _IN_A_NAME}
     neighbours = [(a, b) for a, b in pairwise(words) if a.is_capitalised and b.is_capitalised and b.start - a.end == 1]
@@ -49,14 +62,18 @@ def find_mentions(text: str, passage: Passage, roles: Scores, name_starts: Score
             runs.append([])
         elif word.starts_name and (previous.end < word.start or text[word.start - 1] == "/"):
             before = text[runs[-1][0].start : previous.end]
-            if is_nationality(before) or place_called(before):
+            if is_nationality(before, language) or place_called(before):
                 runs[-1] = []
             # Two names in one role have a comma or "and" between them.
-            elif _SEPARATOR.search(before) or roles[previous.row].argmax() != roles[word.row].argmax():
+            elif _SEPARATORS[language].search(before) or roles[previous.row].argmax() != roles[word.row].argmax():
                 runs.append([])
         runs[-1].append(word)
-    spans = ((_trimmed(text, Span(run[0].start, run[-1].end)), run) for run in runs)
-    return [(span, _mean_roles(span, run, roles)) for span, run in spans if span and not is_nationality(span.of(text))]
+    spans = ((_trimmed(text, Span(run[0].start, run[-1].end), language), run) for run in runs)
+    return [
+        (span, _mean_roles(span, run, roles))
+        for span, run in spans
+        if span and not is_nationality(span.of(text), language)
+    ]
 
 
 def _words(passage: Passage, chances: list[float], starts: list[bool]) -> list[_Word]:
@@ -77,7 +94,7 @@ def _mean_roles(span: Span, run: list[_Word], roles: Scores) -> Scores:
     return roles[sure or [word.row for word in run]].mean(axis=0)
 
 
-def _trimmed(text: str, span: Span) -> Span | None:
+def _trimmed(text: str, span: Span, language: Language) -> Span | None:
     """Without stray punctuation or common words at its ends, and not stopping inside "AT&T" or "U.S."."""
     start, end = span
     if describing := _DESCRIBING.search(text, start, end + (text[end : end + 1] == "-")):
@@ -92,17 +109,23 @@ def _trimmed(text: str, span: Span) -> Span | None:
             start += 1
         elif not text[end - 1].isalnum() and text[end - 1] not in "+!" and not _closes(text[start:end]):
             end -= 1
-        elif _is_common(last) and last not in LEGAL_FORMS:
+        elif _is_common(last, language) and (last not in LEGAL_FORMS or last in _PLAIN_WORDS[language]):
             end -= len(last)
-        elif _is_common(first):
+        elif _is_common(first, language) or (start + len(first) < end and _only_opens(first, language)):
             start += len(first)
         else:
             return Span(start, end + (text[end - 2 : end - 1] == "." and text[end : end + 1] == "."))
     return None
 
 
-def _is_common(word: str) -> bool:
+def _only_opens(word: str, language: Language) -> bool:
+    return language == Language.PORTUGUESE and (word in _OPENING_WORDS or is_nationality(word, language))
+
+
+def _is_common(word: str, language: Language) -> bool:
     """The company that speaks may be named by "we" or "our"."""
+    if language == Language.PORTUGUESE:
+        word = word.replace("-", "")  # "norte-americana", "ex-controladora"
     return word in CONNECTORS or (word.isalpha() and word.islower() and word not in ("we", "our"))
 
 

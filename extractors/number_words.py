@@ -164,7 +164,7 @@ def _portuguese() -> Numerals:
         # "Um" is nearly always the article.
         spelled_start=re.compile(
             rf"""[ \n("“'$—-](?:{any_of({*counts, "meio", "mil"} - {"um", "uma"})}\b(?<!por cento)"""
-            r"|uma?(?= (?:[mb]il|tril|rea|d[óo]l|eur|cent|lib|pes|vírg)))"
+            r"|uma?(?= (?:[mb]il|tril|rea|d[óo]l|eur|cent|lib|pes|[iy]en|vírg)))"
         ),
         small_count=rf"{any_of(word for word, value in counts.items() if value < 100)}(?: e {ones})?\b",
         word=re.compile(r" ?([a-zà-ÿ]+)\b"),

@@ -1,7 +1,10 @@
 """Countries and states as parties: a government is not the company whose name begins with it."""
 
+import re
 from functools import lru_cache
 
+from ..documents.language import Language
+from . import place_words_pt
 from .names import name_words, parse_name
 
 _SAME = {
@@ -31,21 +34,41 @@ Scottish South Spanish Swedish Swiss Taiwanese Thai Turkish Ukrainian Venezuelan
 _ADJECTIVES = frozenset(_NATIONALITIES.split())
 _AGENCY_WORDS = frozenset(
     "administration agency army attorney bureau commission comptroller congress department fed federal force "
-    "government ministry navy office pentagon program reserve revenue treasury".split()
+    "government ministry navy office pentagon program reserve revenue treasury "
+    "agencia comissao exercito governo marinha ministerio prefeitura procuradoria secretaria tesouro".split()
 )
 _PLACES = {parse_name(name).core: name.replace("_", " ") for name in _OTHERS.split()} | {
     parse_name(name).core: usual for usual, others in _SAME.items() for name in (usual, *others)
 }
+_PLACES |= {
+    "".join(name_words(name)): usual
+    for usual, others in place_words_pt.NAMES.items()
+    for name in (usual, *others)
+    if name not in place_words_pt.SPELLED_EXACTLY
+}
+_SPELLED_EXACTLY = {
+    name.casefold(): usual
+    for usual, others in place_words_pt.NAMES.items()
+    for name in (usual, *others)
+    if name in place_words_pt.SPELLED_EXACTLY
+}
+_GOVERNMENT_OF = re.compile(r"(?i)(?:governo d[aeo]s? )?(?:estado d[aeo] )?")
 
 
 def place_called(name: str) -> str | None:
-    """The usual name of the country, state or capital, if that is all that `name` says."""
+    """The usual English name of the country, state or big city, if that is all that `name` says, in either language."""
+    name = _GOVERNMENT_OF.sub("", name, count=1) or name
+    if exact := _SPELLED_EXACTLY.get(name.casefold()):
+        return exact
     words = name_words(name)
     return _PLACES.get("".join(words[words[0] == "the" : -1 if words[-1] == "government" else None]))
 
 
-def is_nationality(words: str) -> bool:
-    """As "Swiss" and "South Korean" are."""
+def is_nationality(words: str, language: Language = Language.ENGLISH) -> bool:
+    """As "Swiss", "South Korean" and "norte-americana" are."""
+    if language == Language.PORTUGUESE:
+        # Only a sentence's first word has a capital, and "Americanas" is a retailer.
+        return words.lower() in place_words_pt.NATIONALITIES and (words.islower() or not words.endswith("as"))
     return _ADJECTIVES.issuperset(words.replace("-", " ").split())
 
 

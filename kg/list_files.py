@@ -1,4 +1,4 @@
-"""Reads lists of organisations: the SEC's ticker file, tables, JSON Lines and RDF."""
+"""Reads lists of organisations: the SEC's, the CVM's and B3's files, tables, JSON Lines and RDF."""
 
 import json
 import re
@@ -16,6 +16,8 @@ from ..documents.readers import Failure, ReadOptions
 from ..documents.readers.columns import ColumnFinder, missing_column, with_named
 from ..documents.readers.source import Source, read_path
 from ..documents.readers.tables import table_rows
+from ..extractors.names import B3_SYMBOL
+from .brazilian_lists import brazilian_names
 from .entity_lists import Listed
 
 COLUMNS = {
@@ -50,6 +52,9 @@ _PROPERTIES = {
 _SEVERAL = re.compile(r"\s*[;|\n]\s*")
 _DISAMBIGUATION = re.compile(r" \([^()]*\)$")
 _NO_VALUE = re.compile(r"|-|#.*[!?]|#?[Nn]/[Aa]|NaN|nan|null|NULL|None")
+# All zeros stands for none.
+_CNPJ = re.compile(r"cnpj:(?=.*[1-9])[\d./-]{14,18}")
+_B3_SYMBOL = re.compile(B3_SYMBOL)
 _CONTROL = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Fields = Mapping[str, list[str]]
@@ -71,11 +76,31 @@ def _entries(source: Source) -> Iterator[Listed | Failure]:
             row if isinstance(row, Failure) else (row.line, {field: [text] for field, text in row.values.items()})
             for row in table_rows(source, COLUMNS, ["name"])
         )
+    # The CVM gives a company one row for each time that it registered.
+    by_cnpj: dict[str, Listed] = {}
     for row in rows:
+        if isinstance(row, Failure):
+            yield row
+            continue
         try:
-            yield row if isinstance(row, Failure) else _entry(row[1])
+            entry = _entry(row[1])
         except ValueError as error:
-            yield source.failure(str(error), 0 if isinstance(row, Failure) else row[0])
+            yield source.failure(str(error), row[0])
+            continue
+        if cnpj := next((code for code in entry.identifiers if _CNPJ.fullmatch(code)), None):
+            by_cnpj[cnpj] = _joined(by_cnpj[cnpj], entry) if cnpj in by_cnpj else entry
+        else:
+            yield entry
+    yield from by_cnpj.values()
+
+
+def _joined(one: Listed, other: Listed) -> Listed:
+    return one._replace(
+        **{
+            part: tuple(dict.fromkeys(getattr(one, part) + getattr(other, part)))
+            for part in ("names", "tickers", "identifiers", "same_as")
+        }
+    )
 
 
 def _entry(fields: Fields) -> Listed:
@@ -94,9 +119,15 @@ def _entry(fields: Fields) -> Listed:
             NamedNode(uri)
         except ValueError:
             raise ValueError(f"{uri!r} is not a URI") from None
+    names += several("aliases")
+    tickers = [ticker.upper() for text in several("tickers") for ticker in text.replace(",", " ").split()]
+    symbols = [ticker for ticker in tickers if _B3_SYMBOL.fullmatch(ticker)]
+    if symbols or any(kind in ("cnpj", "cvm") for kind, _ in codes):
+        # Brazilian news calls a company by its symbol too.
+        names = brazilian_names(names) + symbols
     return Listed(
-        tuple(dict.fromkeys(names + several("aliases"))),
-        tuple(ticker.upper() for text in several("tickers") for ticker in text.replace(",", " ").split()),
+        tuple(dict.fromkeys(names)),
+        tuple(tickers),
         tuple(f"{kind}:{code}" for kind, code in codes),
         tuple(same_as),
     )

@@ -56,6 +56,10 @@ def _class_of(name: str) -> str:
     return name.title().replace("_", "") + "EventType"
 
 
+def _in_portuguese(words: tuple[str, ...]) -> list[Any]:
+    return [owl.locstr(word, "pt") for word in words]
+
+
 class _Draft:
     def __init__(self) -> None:
         self.world: Any = owl.World()
@@ -75,6 +79,8 @@ class _Draft:
             )
         for row in vocabulary.PROPERTIES:
             self._declare_property(row)
+        for name, inverse in vocabulary.INVERSES.items():
+            self.link(name, "owl:inverseOf", inverse)
         for names in vocabulary.DISJOINT:
             # Pair by pair, since a longer list needs blank nodes.
             for pair in combinations(names.split(), 2):
@@ -97,8 +103,10 @@ class _Draft:
             individual.broader = [self.entities[f"to_{predicate.parent}"]]
         individual.synset = [predicate.synset]
         individual.roleset = [predicate.roleset] if predicate.roleset else []
-        individual.verbForm = list(predicate.verb_forms)
-        individual.nounForm = list(predicate.noun_forms)
+        individual.verbForm = [*predicate.verb_forms, *_in_portuguese(predicate.portuguese.verb_forms)]
+        individual.nounForm = [*predicate.noun_forms, *_in_portuguese(predicate.portuguese.noun_forms)]
+        # A second rdfs:label would double the rows of every query that asks for a predicate's name.
+        individual.altLabel = _in_portuguese(predicate.portuguese.labels)
         self._set_arguments(individual, predicate.arguments)
         for kind, frame in predicate.frames.items():
             node = self.entities["Frame"](f"frame_{predicate.name}_{kind}")

@@ -6,9 +6,10 @@ from typing import Any, cast
 from nltk.corpus.reader.wordnet import Synset, WordNetError
 
 from ..documents.claim import Kind, Role
+from . import inflection_pt
 from .inflection import noun_forms, verb_forms
-from .lexicon import Arguments, Direction, Frame, Predicate
-from .seeds import BuildError, Entry, Seeds
+from .lexicon import Arguments, Direction, Frame, Predicate, Wording
+from .seeds import BuildError, Entry, Seeds, Translation
 from .wordnet import POSSESSION, WordNet
 
 _ROOTS = ("increment", "decrement")
@@ -37,6 +38,7 @@ def grow(seeds: Seeds, wordnet: WordNet) -> dict[str, Predicate]:
             verb_forms=verb_forms(name, wordnet.irregular_forms),
             noun_forms=noun_forms(entry.nouns),
             frames=_frames(name, entry, parent),
+            portuguese=_wording(seeds.portuguese.get(name, Translation())),
         )
     for kind, name in seeds.general.items():
         if name not in predicates or kind not in predicates[name].frames:
@@ -62,7 +64,8 @@ class _Hierarchy:
             self._add_sisters(hypernym)
         # A user's file may drop a sense that the bundled files describe.
         known = set(self.senses).union(*(sense.lemma_names() for sense in self.dropped))
-        for use, names in (("[parents] places", seeds.parents), ("[grown] describes", seeds.grown)):
+        uses = {"[parents] places": seeds.parents, "[grown] describes": seeds.grown}
+        for use, names in (uses | {"[portuguese] translates": seeds.portuguese}).items():
             if unknown := sorted(names.keys() - known):
                 raise BuildError(f"{use} {', '.join(unknown)}, which no seed grows")
 
@@ -130,6 +133,11 @@ class _Hierarchy:
         except WordNetError:
             pass
         raise BuildError(f"{user}: {name!r} is no verb sense of WordNet 3.0, like 'buy.v.01'")
+
+
+def _wording(words: Translation) -> Wording:
+    labels = tuple(sorted(words.verbs or words.nouns))
+    return Wording(labels, inflection_pt.verb_forms(words.verbs), inflection_pt.noun_forms(words.nouns))
 
 
 def _arguments(written: str | None) -> Arguments:

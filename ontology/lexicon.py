@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pyoxigraph import Triple
 
 from ..documents.claim import Kind, Role
+from ..documents.language import Language
 from .terms import ontology_triples
 
 Direction = Literal["increment", "decrement"]
@@ -34,6 +35,15 @@ class Frame:
 
 
 @dataclass(frozen=True, slots=True)
+class Wording:
+    """A predicate in one language. `labels` are its infinitives, or its nouns where it has no verb."""
+
+    labels: tuple[str, ...] = ()
+    verb_forms: tuple[str, ...] = ()
+    noun_forms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Predicate:
     """`direction` is for the subject. `frames` is empty for a verb that names no deal, such as "earn"."""
 
@@ -47,6 +57,12 @@ class Predicate:
     verb_forms: tuple[str, ...]
     noun_forms: tuple[str, ...]
     frames: dict[Kind, Frame] = field(hash=False)
+    portuguese: Wording = Wording()
+
+    def wording(self, language: Language) -> Wording:
+        if language == Language.PORTUGUESE:
+            return self.portuguese
+        return Wording((self.label,), self.verb_forms, self.noun_forms)
 
     @property
     def term(self) -> str:
@@ -80,7 +96,9 @@ def read_lexicon(triples: Iterable[Triple]) -> tuple[dict[str, Predicate], dict[
     about: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     triple: Any
     for triple in triples:
-        about[_local(triple.subject.value)][_local(triple.predicate.value)].append(triple.object.value)
+        value = triple.object
+        tag = "@pt" if getattr(value, "language", None) == "pt" else ""
+        about[_local(triple.subject.value)][_local(triple.predicate.value) + tag].append(value.value)
 
     found = {}
     for term in sorted(term for term, facts in about.items() if "synset" in facts):
@@ -97,6 +115,7 @@ def read_lexicon(triples: Iterable[Triple]) -> tuple[dict[str, Predicate], dict[
             verb_forms=tuple(sorted(facts["verbForm"])),
             noun_forms=tuple(sorted(facts["nounForm"])),
             frames={kind: _frame(frames[kind]) for kind in Kind if kind in frames},
+            portuguese=Wording(*(tuple(sorted(facts[f"{part}@pt"])) for part in ("altLabel", "verbForm", "nounForm"))),
         )
     return found, {kind: found[_name(about[kind.title()]["generalPredicate"][0])] for kind in Kind}
 

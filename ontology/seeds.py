@@ -8,10 +8,11 @@ import msgspec
 
 from ..documents.claim import Kind
 
-BUNDLED = tuple(Path(__file__).with_name(name) for name in ("seeds.toml", "grown.toml", "revisions.toml"))
+BUNDLED = tuple(Path(__file__).with_name(f"{name}.toml") for name in ("seeds", "grown", "revisions", "portuguese"))
 
 _VERB = re.compile(r"[a-z]+(_[a-z]+)*")
 _NOUN = re.compile(r"\w+([ '-]\w+)*")
+_INFINITIVE = re.compile(r"[a-zà-ÿ]+[aeio]r( [a-zà-ÿ]+){0,2}")
 _ROLESET = re.compile(r"[a-z_-]+\.\d\d")
 _ARGUMENTS = ("payer", "payee", "target", "price")
 
@@ -44,9 +45,26 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"roleset {self.roleset!r} needs its arguments")
         if self.definition is not None and not (self.definition.strip() and self.definition.isprintable()):
             raise ValueError("a definition must be one line of text")
-        for noun in self.nouns:
-            if not _NOUN.fullmatch(noun):
-                raise ValueError(f"noun {noun!r} is not a word or a phrase")
+        _check_nouns(self.nouns)
+
+
+class Translation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A predicate's Portuguese words."""
+
+    verbs: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for verb in self.verbs:
+            if not _INFINITIVE.fullmatch(verb):
+                raise ValueError(f"verb {verb!r} is not a lower-case infinitive like 'comprar' or 'arcar com'")
+        _check_nouns(self.nouns)
+
+
+def _check_nouns(nouns: Iterable[str]) -> None:
+    for noun in nouns:
+        if not _NOUN.fullmatch(noun):
+            raise ValueError(f"noun {noun!r} is not a word or a phrase")
 
 
 class Seeds(msgspec.Struct, forbid_unknown_fields=True):
@@ -55,6 +73,7 @@ class Seeds(msgspec.Struct, forbid_unknown_fields=True):
     drop: set[str] = set()
     parents: dict[str, str] = {}
     general: dict[Kind, str] = {}
+    portuguese: dict[str, Translation] = {}
 
     def __post_init__(self) -> None:
         for name in self.seeds:
