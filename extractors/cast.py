@@ -174,9 +174,9 @@ class Cast:
         if not (starts_with(short, full) or ends_with(short, full)):
             return False
         # Writers give the full name first: "Google" before "Google Ventures" is another party.
-        alone = re.compile(rf"(?<!\w){re.escape(short)}(?!\w)").search(self._text, self._body_start)
+        alone = next(_places_of(short, self._text, self._body_start), None)
         whole = self._text.find(self._cues.legal_tail.sub("", full), self._body_start)
-        return alone is None or 0 <= whole <= alone.start()
+        return alone is None or 0 <= whole <= alone
 
     def _introduce(self) -> Iterator[_Introduction]:
         text = self._text
@@ -211,6 +211,15 @@ class Cast:
                 named = True
                 yield at
             at -= 1
+
+
+def _places_of(words: str, text: str, start: int) -> Iterator[int]:
+    """Where the words stand whole; compiling a pattern for each name takes longer."""
+    at = text.find(words, start)
+    while at >= 0:
+        if not _LETTERS.search(text[at - 1 : at] + text[at + len(words) : at + len(words) + 1]):
+            yield at
+        at = text.find(words, at + 1)
 
 
 def _spells(short: str, full: str) -> bool:

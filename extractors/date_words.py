@@ -41,7 +41,7 @@ _WEEKDAY = rf"(?P<weekday>{any_of(WEEKDAYS)})\b"
 _ON = rf"(?:{any_of(WEEKDAYS)},? (?:the )?)?"
 _UNIT = r"(?P<unit>day|week|month|quarter|year|decade)"
 
-# Tried in order wherever a word of OPENERS or a digit begins.
+# Tried in order wherever OPENER matches.
 RULES = {
     name: re.compile(pattern, re.ASCII)
     for name, pattern in {
@@ -64,10 +64,11 @@ RULES = {
         "year": rf"(?:fy ?)?{_YEAR}",
     }.items()
 }
-TOKEN = re.compile(r"(?<![^\W_])(?:[a-z]+|[0-9]+)")
-OPENERS = frozenset(
+_OPENERS = frozenset(
     [*MONTHS, *WEEKDAYS, *SEASONS, *NUMERALS.counts, *(phrase.split()[0] for phrase in [*DAYS_AWAY, *STEPS, *ORDINALS])]
-) | {"a", "an", "earlier", "later", "early", "late", "final", "year", "q", "h", "fy"}
+) | {"earlier", "later", "early", "late", "final", "year", "q", "h", "fy"}
+# The article opens only "a year ago" and its like, and is too common to try every rule on.
+OPENER = re.compile(rf"(?<![^\W_])(?:{any_of(_OPENERS)}(?![a-z])|an?(?=[ -][cdwmqy])|[0-9]+)")
 
 # The last of these before a date in its sentence, or else the first after it, tells whether it lies ahead.
 TENSE = re.compile(

@@ -95,10 +95,10 @@ RULES = {
         "year": rf"(?<!\d\.\d{{3}}/){_YEAR}",
     }.items()
 }
-TOKEN = re.compile(r"(?<![^\W_])(?:[a-zà-ÿ]+|[0-9]+)")
-OPENERS = frozenset(
+_OPENERS = frozenset(
     [*MONTHS, *WEEKDAYS, *NUMERALS.counts, *(phrase.split()[0] for phrase in [*DAYS_AWAY, *UNITS, *ORDINALS])]
 ) | {*_LAST, *_THIS, *_NEXT, "há", "faz", "início", "começo", "meados"}
+OPENER = re.compile(rf"(?<![^\W_])(?:[0-9]+|{any_of(_OPENERS)}(?![a-zà-ÿ]))")
 
 TENSE = re.compile(
     r"\b(?:(?P<future>[a-zà-ÿ]{1,20}[aei]r(?:á|ão)(?<!\bverão)(?<!\bpará)(?<!ceará)|irá|irão|vai|vão|devem?|podem?"

@@ -71,8 +71,8 @@ class _Reader:
 
     def mentions(self) -> list[tuple[Span, PartialDate | None]]:
         done = 0
-        for token in self.words.TOKEN.finditer(self.folded):
-            if token.start() >= done and (token[0] in self.words.OPENERS or token[0].isdigit()):
+        for token in self.words.OPENER.finditer(self.folded):
+            if token.start() >= done:
                 done = self.read(token.start())
         return self.found
 

@@ -11,12 +11,13 @@ _RIC = r"[A-Z0-9][A-Za-z0-9_]{0,7}\.[A-Z]{1,2}\b"
 # São Paulo's symbols end in the class of share: "PETR4", "SANB11", "B3SA3".
 B3_SYMBOL = r"[A-Z][A-Z0-9][A-Z]{2}(?:11|3[1-59]|[3-8])"
 TICKER = re.compile(
+    r"(?=[(\[<A-Z0-9])(?:"  # one test spares most letters the four branches
     rf"\( ?(?P<ric>{_RIC})(?:[:,][^()\n]{{0,60}})? ?\)"
     r"|\((?:NYSE|NASDAQ|Nasdaq|OTC|TSX|CSE|LSE|ASX|NSE|BSE|AIM)[\w .-]{0,16}: ?"
     r"(?P<listed>[A-Z][A-Z0-9.]{0,9})[^()\n]{0,60}\)"
     rf"|\( ?(?:(?:SA|BVMF|BOV|B3|BDR|(?:BM&F ?)?B(?:OVESPA|ovespa)) ?: {{0,2}})?(?P<b3>{B3_SYMBOL})B?"
     rf"(?: {{0,2}}[;,/][^()\n]{{0,60}}|(?: e)? {B3_SYMBOL})? ?\)"
-    rf"|(?<= )[\[<]?(?P<bare>(?=[A-Z0-9]{{2}}){_RIC})(?!\.[A-Z]\b)[\]>]?"
+    rf"|(?<= )[\[<]?(?P<bare>(?=[A-Z0-9]{{2}}){_RIC})(?!\.[A-Z]\b)[\]>]?)"
 )
 
 # Two firms may share a core, as Merck & Co and Merck KGaA do; forms of one family are used loosely for one firm.
