@@ -4,7 +4,7 @@ from flask import Response, g, request, url_for
 
 from .context import settings
 from .formats import HTML, RDF_TYPES
-from .resources import TYPES
+from .resources import TYPES, shown_on
 
 _SECURITY = {
     # The query editor sets styles inline.
@@ -43,7 +43,8 @@ def _forms() -> list[tuple[str, str]]:
         page, data, resource = url_for("pages.ontology"), "linked.ontology_data", {}
     elif (type := given.get("type") if area == "linked" else name) in TYPES and "key" in given:
         resource = {"type": type, "key": given["key"]}
-        page, data = url_for(f"pages.{type}", key=given["key"]), "linked.data"
+        shown, key = shown_on(type, given["key"])
+        page, data = url_for(f"pages.{shown}", key=key), "linked.data"
     else:
         return []
     return [(page, HTML), *((url_for(data, **resource, extension=one), own) for one, own in RDF_TYPES.items())]

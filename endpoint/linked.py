@@ -14,7 +14,7 @@ from .context import local_url, snapshot
 from .descriptions import links_to, statements
 from .formats import GRAPH_FORMATS, HTML, RDF_TYPES, extension_of
 from .negotiation import graph_type_or_html
-from .resources import TYPES, current_key
+from .resources import TYPES, current_key, shown_on
 
 blueprint = Blueprint("linked", __name__)
 
@@ -28,7 +28,8 @@ _EXTENSION = f"<any({', '.join(RDF_TYPES)}):extension>"
 def resource(type: str, key: str) -> BaseResponse:
     key, wanted = _known(type, key), graph_type_or_html()
     if wanted == HTML:
-        return redirect(url_for(f"pages.{type}", key=key), 303)
+        page, shown = shown_on(type, key)
+        return redirect(url_for(f"pages.{page}", key=shown), 303)
     return redirect(url_for(".data", type=type, key=key, extension=extension_of(wanted)), 303)
 
 

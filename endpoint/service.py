@@ -15,8 +15,8 @@ from .formats import GRAPH_FORMATS, TABLE_FORMATS
 _COUNTS = {
     "Deal": "SELECT count(*) FROM deals WHERE shown",
     "Claim": "SELECT count(*) FROM claims",
-    "EconomicAgent": "SELECT count(*) FROM entities",
-    "Document": "SELECT count(*) + count(summary) FROM documents",
+    "EconomicAgent": "SELECT count(*) FROM entity_ranks WHERE is_agent",
+    "Document": "SELECT (SELECT count(*) FROM documents) + count(*) FROM documents WHERE summary IS NOT NULL",
 }
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..documents.claim import Kind, Status
 from ..documents.document import DocumentKind
+from ..documents.relation import EntityType
 from ..ontology.lexicon import Predicate
 from .catalog import Catalog, unpack
 from .records import Deal, DealParty, Decision, Entity, Testimony
@@ -24,10 +25,13 @@ class Volume(NamedTuple):
 
 
 class Holdings(NamedTuple):
+    """`entities` counts the economic agents, which are all but the places that make no deals."""
+
     documents: dict[DocumentKind, int]
     summaries: int
     claims: int
     entities: int
+    types: dict[EntityType, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +53,30 @@ class Candidate:
 def volumes(catalog: Catalog) -> list[Volume]:
     rows = catalog.execute(
         f"SELECT kind, year, count(*), total(dollars) FILTER (WHERE {COUNTED}) "
-        "FROM deals INDEXED BY deals_by_dollars WHERE shown = 1 GROUP BY kind, year"
+        "FROM deals WHERE shown = 1 GROUP BY kind, year"
     )
     return [Volume(Kind(kind), *rest) for kind, *rest in rows]
 
 
 def holdings(catalog: Catalog) -> Holdings:
-    rows = catalog.execute("SELECT kind, count(*), count(summary) FROM documents GROUP BY kind").fetchall()
+    kinds = catalog.execute("SELECT kind, count(*) FROM documents GROUP BY kind")
+    entities = catalog.execute("SELECT type, is_agent, count(*) FROM entity_ranks GROUP BY 1, 2").fetchall()
     return Holdings(
-        {DocumentKind(kind): count for kind, count, _ in rows},
-        sum(summaries for _, _, summaries in rows),
+        {DocumentKind(kind): count for kind, count in kinds},
+        catalog.value("SELECT count(*) FROM documents WHERE summary IS NOT NULL"),
         catalog.value("SELECT count(*) FROM claims"),
-        catalog.value("SELECT count(*) FROM entities"),
+        sum(count for _, is_agent, count in entities if is_agent),
+        {kind: sum(count for found, _, count in entities if found == kind) for kind in EntityType},
     )
+
+
+def count_relations(catalog: Catalog) -> int:
+    return int(catalog.meta("relations") or 0)
+
+
+def count_ties(catalog: Catalog) -> int:
+    """Current and ended."""
+    return int(catalog.meta("ties") or 0)
 
 
 def largest_deals(catalog: Catalog, limit: int) -> list[Deal]:
@@ -114,12 +129,15 @@ def decisions_on(catalog: Catalog, claims: tuple[str, ...] = (), names: tuple[st
 
 def predicates_and_steps(catalog: Catalog) -> tuple[dict[str, int], int]:
     """The number of shown deals with each predicate, and the number of steps in all their timelines."""
-    rows = catalog.execute(
-        "SELECT json_extract(record, '$.predicate'), count(*), sum(json_array_length(record, '$.timeline')) "
-        "FROM deals WHERE +shown = 1 GROUP BY 1"
-    ).fetchall()
+    rows = catalog.execute("SELECT predicate, deals, steps FROM predicate_uses WHERE deals > 0").fetchall()
     return {predicate: deals for predicate, deals, _ in rows}, sum(steps for _, _, steps in rows)
 
 
 def count_summary_lines(catalog: Catalog) -> int:
-    return int(catalog.value("SELECT total(json_array_length(summary, '$.lines')) FROM documents"))
+    sql = "SELECT total(json_array_length(summary, '$.lines')) FROM documents WHERE summary IS NOT NULL"
+    return int(catalog.value(sql))
+
+
+def count_figures(catalog: Catalog) -> int:
+    sql = "SELECT total(json_array_length(value, '$.figures')) FROM documents, json_each(summary, '$.lines')"
+    return int(catalog.value(f"{sql} WHERE summary IS NOT NULL AND kind = ?", DocumentKind.CALL))

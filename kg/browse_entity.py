@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..documents.claim import Kind, Role
 from .browse import COUNTED
 from .catalog import Catalog, pack
-from .identity import slug_of
+from .senses import slug_of
 
 
 class Part(NamedTuple):
@@ -66,11 +66,13 @@ class Source(NamedTuple):
 
 
 SOURCE_COLUMNS = "d.key, ifnull(d.title, d.id), d.published, d.kind, d.summary IS NOT NULL"
-_MENTIONING = "d.key IN (SELECT document FROM names JOIN mentions USING (name) WHERE entity = ?)"
+_MENTIONING = "SELECT n FROM names CROSS JOIN mentions USING (name) WHERE entity = ?"
+# With more documents than this, the latest are found sooner by going back through all documents.
+_MANY_SOURCES = 3000
 
 
 def names_of(catalog: Catalog, entity: str) -> tuple[str, ...]:
-    """The names under which documents make it a party."""
+    """The names that documents use for it. Those of people and places say so: "Ada King ‹person›"."""
     return tuple(catalog.column("SELECT name FROM names WHERE entity = ? ORDER BY name", entity))
 
 
@@ -135,10 +137,18 @@ def ties_among(catalog: Catalog, entities: list[str]) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def sources_naming(catalog: Catalog, entity: str) -> list[Source]:
-    """The latest first."""
+def count_sources(catalog: Catalog, entity: str) -> int:
+    return catalog.value(f"SELECT count(DISTINCT n) FROM ({_MENTIONING})", entity)
+
+
+def sources_naming(catalog: Catalog, entity: str, limit: int = -1, offset: int = 0) -> list[Source]:
+    """The documents that name it in a deal or a relation, the latest first."""
+    has_many = catalog.value(f"{_MENTIONING} LIMIT 1 OFFSET {_MANY_SOURCES}", entity)
+    among = "INDEXED BY documents_by_published WHERE +n" if has_many else "WHERE n"
     rows = catalog.execute(
-        f"SELECT {SOURCE_COLUMNS} FROM documents d WHERE {_MENTIONING} ORDER BY +published DESC, d.key", (entity,)
+        f"SELECT {SOURCE_COLUMNS} FROM documents d {among} IN ({_MENTIONING}) "
+        "ORDER BY published DESC, n DESC LIMIT ? OFFSET ?",
+        (entity, limit, offset),
     )
     return [Source(*row) for row in rows]
 
@@ -146,9 +156,8 @@ def sources_naming(catalog: Catalog, entity: str) -> list[Source]:
 def summarised_for(catalog: Catalog, entity: str) -> list[Source]:
     """The calls and reports that it issued, the latest first."""
     rows = catalog.execute(
-        f"SELECT {SOURCE_COLUMNS} FROM names CROSS JOIN mentions USING (name) "
-        "CROSS JOIN documents d ON d.key = document AND issuer = name "
-        "WHERE entity = ? AND summary IS NOT NULL ORDER BY fiscal_year DESC, published DESC, d.key",
+        f"SELECT {SOURCE_COLUMNS} FROM documents d WHERE summary IS NOT NULL "
+        "AND issuer IN (SELECT name FROM names WHERE entity = ?) ORDER BY fiscal_year DESC, published DESC, d.key",
         (entity,),
     )
     return [Source(*row) for row in rows]

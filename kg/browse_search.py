@@ -3,15 +3,17 @@
 import re
 from typing import NamedTuple
 
+from ..documents.relation import EntityType
 from .browse_entity import SOURCE_COLUMNS, Source
 from .catalog import Catalog
-from .identity import slug_of
+from .senses import slug_of
 
 
 class Match(NamedTuple):
     key: str
     label: str
     deals: int
+    type: EntityType | None = None
 
 
 def _expression(text: str) -> str:
@@ -24,28 +26,28 @@ def count_entities(catalog: Catalog, text: str) -> int:
 
 
 def find_entities(catalog: Catalog, text: str, limit: int, offset: int = 0) -> list[Match]:
-    """The entity with this very name first; then those that are party to most."""
+    """Organisations, people and places: the one with this very name first, then those that most documents name."""
+    slug = slug_of(text)
     rows = catalog.execute(
-        "SELECT key, label FROM entity_search JOIN entities ON n = entity_search.rowid WHERE entity_search MATCH ? "
-        "ORDER BY key IS (SELECT entity FROM names WHERE slug = ?) DESC, "
-        "(SELECT count(*) FROM deal_parties WHERE entity = key) DESC, key LIMIT ? OFFSET ?",
-        (_expression(text), slug_of(text), limit, offset),
+        "SELECT r.n FROM entity_search CROSS JOIN entity_ranks r "
+        "ON r.n = entity_search.rowid WHERE entity_search MATCH ? "
+        "ORDER BY r.n IN (SELECT n FROM names JOIN entities ON key = entity WHERE slug IN (?, ?, ?)) DESC, "
+        "mentions DESC, r.n LIMIT ? OFFSET ?",
+        (_expression(text), slug, f"{slug}_{EntityType.PERSON}", f"{slug}_{EntityType.PLACE}", limit, offset),
     )
-    return _matches(catalog, rows.fetchall())
+    return [_match(catalog, catalog.value("SELECT key FROM entities WHERE n = ?", n)) for (n,) in rows.fetchall()]
 
 
 def busiest_entities(catalog: Catalog, limit: int) -> list[Match]:
-    rows = catalog.execute(
-        "SELECT key, label FROM (SELECT entity FROM deal_parties GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT ?) "
-        "CROSS JOIN entities ON key = entity",
-        (limit,),
-    )
-    return _matches(catalog, rows.fetchall())
+    keys = catalog.column("SELECT entity FROM deal_parties GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT ?", limit)
+    return [_match(catalog, key) for key in keys]
 
 
-def _matches(catalog: Catalog, rows: list[tuple[str, str]]) -> list[Match]:
+def _match(catalog: Catalog, key: str) -> Match:
+    entity = catalog.entity(key)
+    assert entity
     shown = "SELECT count(*) FROM deal_parties CROSS JOIN deals ON key = deal WHERE entity = ? AND +shown = 1"
-    return [Match(key, label, catalog.value(shown, key)) for key, label in rows]
+    return Match(key, entity.label, catalog.value(shown, key), entity.type)
 
 
 def _titled(text: str, kind: str | None) -> tuple[str, list[str]]:

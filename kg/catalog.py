@@ -3,71 +3,25 @@
 Its `meta` table names the current snapshot of the graph, so one commit publishes both.
 """
 
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
 from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
+from ..documents.relation import Relation
 from ..documents.summary import Summary
-from .records import Deal, DealParty, Decision, Entity, Testimony
+from . import schema
+from .records import Connection, Deal, DealParty, Decision, Ends, Entity, Testimony
 
-FORMAT = 1
 Record = TypeVar("Record")
-
-_SCHEMA = """
-CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-
--- What was read.
-CREATE TABLE documents (
-    n INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, id TEXT NOT NULL, title TEXT, published TEXT, url TEXT,
-    kind TEXT NOT NULL, length INTEGER NOT NULL, page_starts TEXT NOT NULL,
-    issuer TEXT, fiscal_year INTEGER, summary TEXT, deals_version TEXT, summaries_version TEXT);
-CREATE INDEX documents_by_published ON documents (published);
-CREATE TABLE texts (n INTEGER PRIMARY KEY, text TEXT NOT NULL);
-CREATE TABLE sources (
-    identity TEXT, document TEXT, id TEXT NOT NULL, url TEXT, published TEXT,
-    PRIMARY KEY (identity, document)) WITHOUT ROWID;
-CREATE INDEX sources_by_document ON sources (document);
-CREATE TABLE claims (
-    key TEXT NOT NULL UNIQUE, document TEXT NOT NULL, story INTEGER NOT NULL, position INTEGER NOT NULL,
-    sentence TEXT NOT NULL, record TEXT NOT NULL, deal TEXT);
-CREATE INDEX claims_by_document ON claims (document, story);
-CREATE TABLE mentions (document TEXT, name TEXT, ticker TEXT, PRIMARY KEY (document, name)) WITHOUT ROWID;
-CREATE INDEX mentions_by_name ON mentions (name, ticker);
-CREATE TABLE aliases (document TEXT, name TEXT, alias TEXT, PRIMARY KEY (document, name, alias)) WITHOUT ROWID;
-
--- What users gave.
-CREATE TABLE listed (n INTEGER PRIMARY KEY, list TEXT NOT NULL, record TEXT NOT NULL);
-CREATE TABLE listed_names (handle TEXT, listed INTEGER, PRIMARY KEY (handle, listed)) WITHOUT ROWID;
-CREATE TABLE decisions (key TEXT PRIMARY KEY, record TEXT NOT NULL) WITHOUT ROWID;
-
--- What is derived.
-CREATE TABLE names (name TEXT PRIMARY KEY, slug TEXT NOT NULL, entity TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX names_by_slug ON names (slug);
-CREATE INDEX names_by_entity ON names (entity);
-CREATE TABLE entities (n INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, label TEXT NOT NULL, record TEXT NOT NULL);
-CREATE TABLE links (link TEXT, document TEXT, story INTEGER, PRIMARY KEY (link, document, story)) WITHOUT ROWID;
-CREATE INDEX links_by_story ON links (document, story);
-CREATE TABLE deals (
-    key TEXT NOT NULL UNIQUE, shown INTEGER NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL, date TEXT,
-    year INTEGER, dollars REAL, confidence REAL NOT NULL, claims INTEGER NOT NULL, record TEXT NOT NULL);
-CREATE INDEX deals_by_dollars ON deals (shown, dollars, key, kind, status, year, confidence);
-CREATE INDEX deals_by_date ON deals (shown, date, key);
--- `sole` is 0 where others hold the same role, so that the amount is not this party's alone.
-CREATE TABLE deal_parties (
-    entity TEXT, deal TEXT, role TEXT, sole INTEGER NOT NULL, PRIMARY KEY (entity, deal)) WITHOUT ROWID;
-CREATE INDEX deal_parties_by_deal ON deal_parties (deal);
-
--- Rows share their `n` with the document or the entity.
-CREATE VIRTUAL TABLE document_search USING fts5 (title, tokenize = 'unicode61 remove_diacritics 2');
-CREATE VIRTUAL TABLE entity_search USING fts5 (names, tokenize = 'unicode61 remove_diacritics 2', prefix = '2 3');
-"""
 
 
 def pack(record: object) -> str:
@@ -83,17 +37,45 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind)
 
 
+class Bearer(NamedTuple):
+    """As much of a name's entity as its claims and relations depend on."""
+
+    key: str
+    label: str
+    listed: bool
+
+
 class Catalog:
     """One connection, for one thread at a time. Transactions are begun by hand."""
 
-    def __init__(self, path: Path) -> None:
-        self.connection = sqlite3.connect(path, isolation_level=None, timeout=60)
+    def __init__(self, path: Path, frozen: bool = False) -> None:
+        """A `frozen` catalog is read without locks, which a read-only folder has no room for."""
+        address = f"{path.absolute().as_uri()}?immutable=1" if frozen else path
+        self.connection = sqlite3.connect(address, isolation_level=None, timeout=60, uri=frozen)
         self.execute, self.executemany = self.connection.execute, self.connection.executemany
+        self.party = lru_cache(maxsize=1 << 18)(self._bearer)
 
     def create(self) -> None:
         """Leaves a transaction open, so that a store without its first snapshot never exists."""
         self.execute("PRAGMA journal_mode = WAL")
-        self.connection.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {FORMAT};")
+        self.execute("BEGIN")
+        self.run(f"{schema.SOURCES} PRAGMA user_version = {schema.FORMAT}")
+
+    def upgrade(self) -> None:
+        if self.format == 1:
+            self.run(f"{schema.UPGRADE_FROM_1} PRAGMA user_version = {schema.FORMAT}")
+
+    def clear_derived(self) -> None:
+        for table in re.findall(r"TABLE (\w+)", schema.DERIVED):
+            self.execute(f"DROP TABLE IF EXISTS {table}")
+        self.run(schema.DERIVED)
+        self.execute("UPDATE claims SET deal = NULL")
+        self.set_meta("ties", "0")
+
+    def run(self, script: str) -> None:
+        """Within the open transaction, which `executescript` would commit."""
+        for statement in script.split(";"):
+            self.execute(statement)
 
     @property
     def format(self) -> int:
@@ -113,6 +95,11 @@ class Catalog:
     def set_meta(self, name: str, value: str) -> None:
         self.execute("REPLACE INTO meta VALUES (?, ?)", (name, value))
 
+    def add_to_meta(self, name: str, change: int) -> None:
+        """For the totals that would be slow to count."""
+        if change:
+            self.set_meta(name, str(int(self.meta(name) or 0) + change))
+
     def document(self, key: str) -> Document | None:
         row = self.execute(
             "SELECT id, text, title, published, url, kind, page_starts "
@@ -130,6 +117,10 @@ class Catalog:
         record = self.value("SELECT summary FROM documents WHERE key = ?", document)
         return unpack(record, Summary) if record else None
 
+    def relations(self, document: str) -> list[Relation]:
+        record = self.value("SELECT record FROM documents JOIN relations USING (n) WHERE key = ?", document)
+        return unpack(record, list[Relation]) if record else []
+
     def entity(self, key: str) -> Entity | None:
         record = self.value("SELECT record FROM entities WHERE key = ?", key)
         return unpack(record, Entity) if record else None
@@ -138,48 +129,59 @@ class Catalog:
         record = self.value("SELECT record FROM deals WHERE key = ?", key)
         return unpack(record, Deal) if record else None
 
+    def connection_at(self, ends: Ends) -> Connection | None:
+        row = self.execute("SELECT * FROM connections WHERE subject = ? AND tie = ? AND object = ?", ends).fetchone()
+        return row and Connection(*row)
+
     def decisions(self) -> list[Decision]:
         """The oldest first."""
         found = (unpack(record, Decision) for record in self.column("SELECT record FROM decisions"))
         return sorted(found, key=lambda decision: (decision.made_at, decision.key))
 
     def testimony(self, claim: str) -> Testimony | None:
-        return next(self._testimonies("c.key = ?", claim), None)
+        return next(self._testimonies("claims c", "c.key = ?", claim), None)
 
-    def testimonies(self, document: str, story: int | None = None) -> list[Testimony]:
+    def testimonies(self, document: str) -> list[Testimony]:
         """In the extractor's order, in which a story's first claim speaks for it."""
-        return list(self._testimonies("c.document = ?1 AND (?2 IS NULL OR story = ?2)", document, story))
+        return list(self._testimonies("claims c", "c.document = ? ORDER BY position", document))
 
-    def _testimonies(self, condition: str, *arguments: object) -> Iterator[Testimony]:
+    def stories(self, column: Literal["key", "document"], values: Collection[str]) -> list[list[Testimony]]:
+        """The claims that have these keys or documents. A story is one document's claims about one deal."""
+        chosen = f"json_each(?) CROSS JOIN claims c ON c.{column} = value"
+        claims = self._testimonies(chosen, "1 ORDER BY c.document, story, position", pack(values))
+        return [list(story) for _, story in groupby(claims, lambda one: (one.document, one.claim.deal_number))]
+
+    def _testimonies(self, claims: str, clauses: str, *arguments: object) -> Iterator[Testimony]:
         rows = self.execute(
             "SELECT c.key, c.document, d.published, ifnull(d.title, ''), d.length, c.sentence, c.record "
-            f"FROM claims c JOIN documents d ON d.key = c.document WHERE {condition} ORDER BY position",
+            f"FROM {claims} CROSS JOIN documents d ON d.key = c.document WHERE {clauses}",
             arguments,
         )
         for key, document, published, title, length, sentence, record in rows.fetchall():
             claim = unpack(record, Claim)
             parties: dict[str, DealParty] = {}
-            listed = set[str]()
+            listed = frozenset[str]()
             for party in claim.parties:
-                entity = self.entity_named(party.name)
+                entity = self.party(party.name)
                 # Two names that prove to be one entity keep the first role: nobody buys from itself.
                 parties.setdefault(entity.key, DealParty(party.role, entity.key, entity.label))
-                listed.update([entity.key] if entity.listed else [])
+                if entity.listed:
+                    listed |= {entity.key}
             yield Testimony(
-                key,
-                document,
-                _day(published),
-                title,
-                length,
-                sentence,
-                claim,
-                tuple(parties.values()),
-                frozenset(listed),
+                key, document, _day(published), title, length, sentence, claim, tuple(parties.values()), listed
             )
 
     def entity_named(self, name: str) -> Entity:
-        """The entity of a name that a stored document gives to a party."""
+        """The entity of a name that a stored document uses."""
         return unpack(self.value("SELECT record FROM names JOIN entities ON key = entity WHERE name = ?", name), Entity)
+
+    def _bearer(self, name: str) -> Bearer:
+        entity = self.entity_named(name)
+        return Bearer(entity.key, entity.label, entity.listed)
+
+    def forget_names(self) -> None:
+        """`party` remembers its answers until this is called."""
+        self.party.cache_clear()
 
 
 def _day(text: str | None) -> date | None:

@@ -1,137 +1,131 @@
-"""Keeps the catalog's entities and deals equal to what its documents, lists and decisions imply.
+"""Keeps the catalog's entities, deals and ties equal to what its documents, lists and decisions imply.
 
-Stories that share a link form a block, and a block is fused with no regard to any other. So only the blocks that
-a change reaches are fused again, and the result is the same in any order and batching.
+Each is worked out again only where a change reaches it, with the same result as a build from nothing.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
 
 from .catalog import Catalog, pack, unpack
-from .entity_lists import entries_for
-from .fusion import FusionSettings, Rulings, fuse
-from .grouping import links_of
-from .identity import NameEvidence, resolve, slug_of
-from .records import Deal, Entity, Testimony
-from .shelf import Touched
+from .changes import Changes, Touched
+from .connections import update_connections
+from .fusion import FusionSettings
+from .identity import Resolved, Resolver, cores_alike
+from .ledger import update_deals
+from .records import Entity
+from .senses import sense_of, slug_of
+from .usage import Evidence, count_uses, forget_name
 
-StoryKey = tuple[str, int]
-
-
-@dataclass(slots=True)
-class Changes:
-    """What the graph must follow. A record that changed is among both the old and the new."""
-
-    documents: set[str]
-    old_entities: list[Entity] = field(default_factory=list[Entity])
-    new_entities: list[Entity] = field(default_factory=list[Entity])
-    old_deals: list[Deal] = field(default_factory=list[Deal])
-    new_deals: list[Deal] = field(default_factory=list[Deal])
+Item = TypeVar("Item")
+# These bound the memory, however much has changed.
+CORES_AT_ONCE = 50_000
+DOCUMENTS_AT_ONCE = 25_000
 
 
 def derive(catalog: Catalog, touched: Touched, settings: FusionSettings) -> Changes:
-    changes = Changes(set(touched.documents))
-    if touched.documents or touched.names or touched.everything:
-        _update_entities(catalog, changes)
-    everything = catalog.column("SELECT DISTINCT document FROM claims") if touched.everything else []
-    links = touched.links | _relink(catalog, changes.documents.union(everything))
-    _update_deals(catalog, changes, links, set(touched.deals), settings)
+    changes = Changes(touched)
+    cores = _unsettled(catalog, touched)
+    while cores:
+        resolver = Resolver(catalog, evidence := Evidence(catalog), catalog.decisions())
+        resolved = list(resolver.resolve(islice(sorted(cores), CORES_AT_ONCE)))
+        _store_entities(catalog, changes, resolved, {row.name for one in resolver.cores for row in evidence.names(one)})
+        cores -= resolver.cores
+    catalog.forget_names()
+    if touched.fusion:
+        touched.claimed.update(catalog.column("SELECT DISTINCT document FROM claims"))
+    update_deals(catalog, changes, _batches(_in_time(catalog, touched.claimed), DOCUMENTS_AT_ONCE), settings)
+    update_connections(catalog, changes)
     return changes
 
 
-def _update_entities(catalog: Catalog, changes: Changes) -> None:
-    evidence = NameEvidence(
-        catalog.execute("SELECT name, ticker, count(*) FROM mentions GROUP BY name, ticker").fetchall(),
-        catalog.execute("SELECT alias, name, count(*) FROM aliases GROUP BY alias, name").fetchall(),
+def _unsettled(catalog: Catalog, touched: Touched) -> set[str]:
+    """The cores whose names may now belong to other entities."""
+    cores, listings = count_uses(catalog, touched.uses)
+    evidence = Evidence(catalog)
+    decided = {sense_of(name).core for name in touched.decided_names} | cores_alike(catalog, touched.decided_names)
+    decided |= {sense_of(name).core for core in decided for name, _, _ in evidence.shortened(core)}
+    if touched.lists:
+        return decided.union(catalog.column("SELECT DISTINCT core FROM name_uses"))
+    return decided | evidence.dependents(cores, listings)
+
+
+def _store_entities(catalog: Catalog, changes: Changes, resolved: list[Resolved], names: set[str]) -> None:
+    """`names` are all that these entities have or had."""
+    was = dict(catalog.execute("SELECT name, entity FROM json_each(?) JOIN names ON name = value", (pack(names),)))
+    rows = catalog.execute(
+        "SELECT e.key, n, record, mentions FROM json_each(?) JOIN entities e ON e.key = value "
+        "JOIN entity_ranks USING (n)",
+        (pack(set(was.values())),),
     )
-    named = resolve(evidence, lambda handle: entries_for(catalog, handle), catalog.decisions())
-    old = {key: unpack(record, Entity) for key, record in catalog.execute("SELECT key, record FROM entities")}
-    new = {entity.key: entity for entity in named.values()}
-    changes.old_entities = [entity for key, entity in old.items() if new.get(key) != entity]
-    changes.new_entities = [entity for key, entity in new.items() if old.get(key) != entity]
-    for entity in changes.old_entities:
-        number = catalog.value("DELETE FROM entities WHERE key = ? RETURNING n", entity.key)
-        catalog.execute("DELETE FROM entity_search WHERE rowid = ?", (number,))
-    for entity in changes.new_entities:
-        number = catalog.execute(
-            "INSERT INTO entities VALUES (NULL, ?, ?, ?)", (entity.key, entity.label, pack(entity))
-        )
-        words = [entity.label, *entity.aliases, *(identifier.partition(":")[2] for identifier in entity.identifiers)]
-        catalog.execute("INSERT INTO entity_search (rowid, names) VALUES (?, ?)", (number.lastrowid, "\n".join(words)))
+    old = {key: (unpack(record, Entity), number, mentions) for key, number, record, mentions in rows}
+    new = {one.entity.key: one.entity for one in resolved}
+    gone = [(number,) for key, (entity, number, _) in old.items() if new.get(key) != entity]
+    for table in ("entities", "entity_ranks", "entity_search"):
+        catalog.executemany(f"DELETE FROM {table} WHERE rowid = ?", sorted(gone))
+    for key in old.keys() | new.keys():
+        before = old[key][0] if key in old else None
+        if before != new.get(key):
+            changes.entities.setdefault(key, before)
 
-    was = dict(catalog.execute("SELECT name, entity FROM names"))
-    catalog.executemany("DELETE FROM names WHERE name = ?", ((name,) for name in was if name not in named))
-    for name, entity in named.items():
-        before = old.get(was.get(name, ""))
-        if before is None or (before.key, before.label, before.listed) != (entity.key, entity.label, entity.listed):
-            catalog.execute("REPLACE INTO names VALUES (?, ?, ?)", (name, slug_of(name), entity.key))
-            changes.documents.update(catalog.column("SELECT document FROM mentions WHERE name = ?", name))
-
-
-def _relink(catalog: Catalog, documents: Iterable[str]) -> set[str]:
-    """Renews the documents' links, and returns both the old and the new."""
-    reached: set[str] = set()
-    for document in documents:
-        reached.update(catalog.column("DELETE FROM links WHERE document = ? RETURNING link", document))
-        links = {(link, document, t.claim.deal_number) for t in catalog.testimonies(document) for link in links_of(t)}
-        catalog.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
-        reached.update(link for link, _, _ in links)
-    return reached
+    added, counted, moved = list[Resolved](), list[tuple[int, int]](), list[tuple[str, str, str]]()
+    for one in sorted(resolved, key=lambda one: one.entity.key):
+        entity, (before, number, mentions) = one.entity, old.get(one.entity.key, (None, 0, 0))
+        if before != entity:
+            added.append(one)
+        elif mentions != one.mentions:
+            counted.append((one.mentions, number))
+        is_relabelled = before and (before.label, before.listed) != (entity.label, entity.listed)
+        for name in one.names:
+            is_moved = was.get(name) != entity.key
+            moved += [(name, slug_of(name), entity.key)] * is_moved
+            if name in was and (is_moved or is_relabelled):
+                _revisit(catalog, changes.touched, name, is_moved)
+    _insert(catalog, added)
+    catalog.executemany("UPDATE entity_ranks SET mentions = ? WHERE n = ?", counted)
+    catalog.executemany("REPLACE INTO names VALUES (?, ?, ?)", sorted(moved))
+    for name in names.difference(*(one.names for one in resolved)):
+        catalog.execute("DELETE FROM names WHERE name = ?", (name,))
+        forget_name(catalog, name)
 
 
-def _update_deals(
-    catalog: Catalog, changes: Changes, links: set[str], replaced: set[str], settings: FusionSettings
-) -> None:
-    rulings = Rulings.of(catalog.decisions())
-    fused: dict[str, Deal] = {}
-    for block in blocks(catalog, links):
-        for deal in fuse(block, settings, rulings):
-            fused[deal.key] = deal
-            for claim in deal.claims:
-                was = catalog.value("SELECT deal FROM claims WHERE key = ?", claim)
-                replaced.update([was] if was else [])
-                if was != deal.key:
-                    catalog.execute("UPDATE claims SET deal = ? WHERE key = ?", (deal.key, claim))
-
-    for old in filter(None, map(catalog.deal, replaced)):
-        if fused.get(old.key) == old:
-            del fused[old.key]
-        else:
-            changes.old_deals.append(old)
-            catalog.execute("DELETE FROM deals WHERE key = ?", (old.key,))
-            catalog.execute("DELETE FROM deal_parties WHERE deal = ?", (old.key,))
-    changes.new_deals = list(fused.values())
-    for deal in changes.new_deals:
-        _insert(catalog, deal)
-
-
-def blocks(catalog: Catalog, links: set[str]) -> Iterator[list[list[Testimony]]]:
-    """The stories of each block that one of `links` belongs to."""
-    visited: set[str] = set()
-    for first in links:
-        stories: set[StoryKey] = set()
-        waiting = [first]
-        while waiting:
-            link = waiting.pop()
-            if link in visited:
-                continue
-            visited.add(link)
-            for story in catalog.execute("SELECT document, story FROM links WHERE link = ?", (link,)).fetchall():
-                if story not in stories:
-                    stories.add(story)
-                    waiting += catalog.column("SELECT link FROM links WHERE document = ? AND story = ?", *story)
-        if stories:
-            yield [catalog.testimonies(*story) for story in stories]
-
-
-def _insert(catalog: Catalog, deal: Deal) -> None:
-    when, dollars = deal.date, deal.dollars
-    catalog.execute(
-        "INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (deal.key, deal.is_shown, deal.kind, deal.status, when and str(when), when and when.year,
-         dollars and float(dollars.value), deal.confidence, len(deal.claims), pack(deal)),
-    )  # fmt: skip
+def _insert(catalog: Catalog, added: list[Resolved]) -> None:
+    numbered = list(enumerate(added, catalog.value("SELECT ifnull(max(n), 0) + 1 FROM entities")))
     catalog.executemany(
-        "INSERT INTO deal_parties VALUES (?, ?, ?, ?)",
-        ((party.entity, deal.key, party.role, len(deal.named(party.role)) == 1) for party in deal.parties),
+        "INSERT INTO entities VALUES (?, ?, ?, ?)", ((n, e.key, e.label, pack(e)) for n, (e, _, _) in numbered)
     )
+    catalog.executemany(
+        "INSERT INTO entity_ranks VALUES (?, ?, ?, ?)",
+        ((n, count, e.type, e.is_agent) for n, (e, _, count) in numbered),
+    )
+    catalog.executemany(
+        "INSERT INTO entity_search (rowid, names) VALUES (?, ?)",
+        (
+            (n, "\n".join([e.label, *e.aliases, *(identifier.partition(":")[2] for identifier in e.identifiers)]))
+            for n, (e, _, _) in numbered
+        ),
+    )
+
+
+def _revisit(catalog: Catalog, touched: Touched, name: str, is_moved: bool) -> None:
+    """The documents that use a name which has another entity now, or whose entity has another label."""
+    for key, is_party in catalog.execute(
+        "SELECT key, is_party FROM mentions JOIN documents USING (n) WHERE name = ?", (name,)
+    ):
+        if is_party:
+            touched.claimed.add(key)
+        if is_moved:
+            touched.documents.add(key)
+            touched.related.add(key)
+
+
+def _in_time(catalog: Catalog, documents: set[str]) -> list[str]:
+    """The reports of a deal lie close together, so in this order few deals are fused in two batches."""
+    sql = "SELECT d.key FROM json_each(?) JOIN documents d ON d.key = value ORDER BY published, n"
+    return catalog.column(sql, pack(documents))
+
+
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch

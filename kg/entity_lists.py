@@ -35,10 +35,20 @@ def store_list(catalog: Catalog, name: str, entries: Iterable[Listed]) -> int:
     while batch := list(islice(numbered, 100_000)):
         count += len(batch)
         catalog.executemany("INSERT INTO listed VALUES (?, ?, ?)", ((n, name, pack(entry)) for n, entry in batch))
-        handles = {(name_handle(known), n) for n, entry in batch for known in entry.names}
-        handles |= {(ticker_handle(ticker), n) for n, entry in batch for ticker in entry.tickers}
-        catalog.executemany("INSERT INTO listed_names VALUES (?, ?)", sorted(handles))
+        _index(catalog, batch)
     return count
+
+
+def index_lists(catalog: Catalog) -> None:
+    rows = catalog.execute("SELECT n, record FROM listed")
+    while batch := rows.fetchmany(100_000):
+        _index(catalog, [(n, unpack(record, Listed)) for n, record in batch])
+
+
+def _index(catalog: Catalog, entries: list[tuple[int, Listed]]) -> None:
+    handles = {(name_handle(known), n) for n, entry in entries for known in entry.names}
+    handles |= {(ticker_handle(ticker), n) for n, entry in entries for ticker in entry.tickers}
+    catalog.executemany("INSERT INTO listed_names VALUES (?, ?)", sorted(handles))
 
 
 def entries_for(catalog: Catalog, handle: str) -> list[Listed]:

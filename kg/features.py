@@ -11,8 +11,10 @@ from ..documents.claim import Kind, Party, Role, Status
 from ..extractors.names import parse_name
 from ..extractors.places import is_government
 from ..ontology.lexicon import predicate_for
-from .grouping import closeness, figures, group, price_links
+from .grouping import closeness, figures
 from .records import Testimony
+from .regrouping import Stories, group
+from .rivals import Rival, Shadow, shadows_among
 
 _STAGES = {Status.PROPOSED: 0, Status.CANCELLED: 1, Status.AGREED: 2, Status.COMPLETED: 3}
 _HEDGE = re.compile(r"(?i)\b(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b")
@@ -45,10 +47,16 @@ class Record:
         self.reports = list({voice.document: voice for voice in current}.values())
         self._days = sorted(report.order[0] for report in self.reports)
         self.prices = {testimony.key: figures(testimony) for testimony in self.claims}
-        # The reports of the best-known other deal at this price with one of these parties: this may be a misreading.
-        self.overshadowed = 0
-        self.is_echo = False
+        self.key = self.claims[0].key
+        self.price_links = {link for voice in self.voices for link in voice.price_links}
+        self.shadow = Shadow()
         self._support: dict[tuple[object, ...], dict[str, float]] = {}
+
+    def as_rival(self) -> Rival:
+        years = frozenset(report.claim.date.year for report in self.reports if report.claim.date)
+        return Rival(
+            self.key, len(self.reports), years if self.kinds.most_common(1)[0][0] == Kind.ACQUISITION else None
+        )
 
     @cached_property
     def roles(self) -> Counter[tuple[Role, str]]:
@@ -92,7 +100,7 @@ class Record:
             "counterpart identified": any(_is_identified(party) for party in claim.parties if party.role != Role.PAYER),
             "government": any(is_government(party.label) for party in testimony.parties),
             "parties": len(testimony.parties),
-            "overshadowed": self.overshadowed / count,
+            "overshadowed": self.shadow.reports / count,
             "reports": count,
             "fresh": testimony.is_fresh,
             "superseded": claim.superseded,
@@ -164,26 +172,17 @@ class Record:
         }
 
 
-def records_of(block: list[list[Testimony]]) -> list[Record]:
-    records = [Record(claims) for claims in group(block)]
-    sharing: defaultdict[str, list[Record]] = defaultdict(list)
+def records_of(stories: Stories) -> list[Record]:
+    """From nothing, in memory."""
+    records = [Record(claims) for claims in group(stories)]
+    rivals: defaultdict[str, list[Rival]] = defaultdict(list)
     for record in records:
-        for link in {link for voice in record.voices for link in price_links(voice)}:
-            sharing[link].append(record)
-    for rivals in sharing.values():
-        largest, *others = sorted(rivals, key=lambda record: -len(record.reports))
-        for record in others:
-            record.overshadowed = max(record.overshadowed, len(largest.reports))
-            record.is_echo |= _echoes(record, largest)
-        largest.overshadowed = max(largest.overshadowed, len(others[0].reports) if others else 0)
+        for link in record.price_links:
+            rivals[link].append(record.as_rival())
+    shadows = {link: shadows_among(found) for link, found in rivals.items()}
+    for record in records:
+        record.shadow = Shadow.deepest(shadows[link][record.key] for link in record.price_links)
     return records
-
-
-def _echoes(record: Record, known: Record) -> bool:
-    """A few reports that give a well-known takeover's price to one of its parties and a stranger have misread it."""
-    years, known_years = ({r.claim.date.year for r in one.reports if r.claim.date} for one in (record, known))
-    are_takeovers = all(one.kinds.most_common(1)[0][0] == Kind.ACQUISITION for one in (record, known))
-    return are_takeovers and len(known.reports) >= 8 * len(record.reports) and years <= known_years
 
 
 def _names_a_party(report: Testimony) -> bool:

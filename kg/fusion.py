@@ -8,13 +8,13 @@ from typing import Any, Self
 
 from ..documents.claim import Kind, Role, Status, Terms
 from ..documents.partial_date import PartialDate
-from .features import Record, records_of
+from .features import Record
 from .grouping import closeness
 from .rates import in_dollars
 from .records import Action, Deal, DealParty, Decision, Standing, Step, Testimony
 from .selection import MODELS, Selection, Selector, select
 
-# Raised whenever a change to the code changes entities or deals, so that the next write derives them anew.
+# Raised whenever a change to the code changes deals, so that the next write derives them anew.
 _CODE_VERSION = 1
 
 
@@ -41,8 +41,9 @@ class Rulings(dict[str, tuple[int, Action]]):
         return cls({key: (n, decision.action) for n, decision in enumerate(decisions) for key in decision.claims})
 
 
-def fuse(block: list[list[Testimony]], settings: FusionSettings, rulings: Rulings) -> Iterator[Deal]:
-    for record in records_of(block):
+def fuse(records: list[Record], settings: FusionSettings, rulings: Rulings) -> list[Deal]:
+    deals = []
+    for record in records:
         selection = select(record, settings.selector)
         is_unlisted = settings.listed_only and len(selection.ranked[0].listed) < len(selection.ranked[0].parties)
         standing = (
@@ -56,7 +57,8 @@ def fuse(block: list[list[Testimony]], settings: FusionSettings, rulings: Ruling
         elif ruled:
             standing = Standing.ACCEPTED
             selection = Selection([ruled, *(c for c in selection.ranked if c is not ruled)], selection.status, 1.0)
-        yield deal_from(record, selection, standing)
+        deals.append(deal_from(record, selection, standing))
+    return deals
 
 
 def deal_from(record: Record, selection: Selection, standing: Standing = Standing.SHOWN) -> Deal:
@@ -66,7 +68,7 @@ def deal_from(record: Record, selection: Selection, standing: Standing = Standin
     price = record.prices[best.key]
     alike = [t for t in selection.ranked if t is best or (closeness(price, record.prices[t.key]) or 0) >= 0.97]
     return Deal(
-        key=record.claims[0].key,
+        key=record.key,
         kind=best.claim.kind,
         predicate=best.claim.predicate,
         parties=best.parties if standing == Standing.ACCEPTED else _parties(record, best),

@@ -1,21 +1,22 @@
 """Brings a draft of the Oxigraph store in line with the catalog."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import Quad, RdfFormat
 
 from ..ontology.terms import Terms, ontology_triples
 from .catalog import Catalog, unpack
-from .derive import Changes
-from .rdf import TYPE, Describer, Statement
-from .records import Deal, Entity
+from .changes import Changes
+from .rdf import Describer
+from .records import Connection, Deal, Entity, State
+from .statements import Statement
 
 # The bulk loader writes whole files, which pays only for many quads.
-_BULK = 50_000
-_AT_ONCE = 250_000
+_BULK = 20_000
+_AT_ONCE = 1_000_000
+_CLAIM = "SELECT 1 FROM claims WHERE key = ?"
 
 
 class GraphEditor:
@@ -25,68 +26,97 @@ class GraphEditor:
         self._graph, self._catalog = graph, catalog
         self._base = catalog.meta("base")
         self._describe = Describer(self._base)
+        self._added, self._count = bytearray(), 0
+        self._gone: list[Quad] = []
 
     def write(self, changes: Changes | None) -> None:
         """Without `changes`, writes everything into an empty graph."""
-        quads = chain(self._everything() if changes is None else self._after(changes), self._decisions())
-        while batch := list(islice(quads, _AT_ONCE)):
-            (self._graph.bulk_extend if len(batch) >= _BULK else self._graph.extend)(batch)
+        if changes is None:
+            self._write_everything()
+        else:
+            self._write_documents(changes.touched.documents, changes.touched.fresh)
+            self._write_derived(changes)
+        self._write_decisions()
+        self._flush()
 
-    def _everything(self) -> Iterator[Quad]:
-        catalog = self._catalog
-        yield from (Quad(triple.subject, triple.predicate, triple.object) for triple in ontology_triples(self._base))
-        for (key,) in catalog.execute("SELECT key FROM documents"):
-            yield from _in_both(self._describe.document(catalog, key), self._describe.uris.document(key))
+    def _write_everything(self) -> None:
+        catalog, describe = self._catalog, self._describe
+        self._add(list(map(str, ontology_triples(self._base))))
+        for (key,) in catalog.execute("SELECT key FROM documents ORDER BY n"):
+            self._add(describe.document(catalog, key), describe.uris.document(key))
         for (record,) in catalog.execute("SELECT record FROM entities"):
-            yield from _plain(self._describe.entity(unpack(record, Entity)))
+            self._add(describe.entity(unpack(record, Entity)))
         for (record,) in catalog.execute("SELECT record FROM deals"):
-            yield from _plain(self._describe.deal(unpack(record, Deal)))
+            self._add(describe.deal(unpack(record, Deal)))
+        for row in catalog.execute("SELECT * FROM connections WHERE state <= ?", (State.ENDED,)):
+            self._add(describe.tie(Connection(*row)))
 
-    def _after(self, changes: Changes) -> Iterator[Quad]:
-        """Yields what is new, and at the end removes what has gone: reading among fresh removals is slow."""
-        describe = self._describe
-        gone: list[Quad] = []
-        emptied: list[NamedNode] = []
-        for key in changes.documents:
-            name = describe.uris.document(key)
-            stored = (
-                self._graph.quads_for_pattern(None, None, None, name) if self._graph.contains_named_graph(name) else ()
-            )
-            old: set[Any] = {(quad.subject, quad.predicate, quad.object) for quad in stored}
-            new = set(describe.document(self._catalog, key))
-            yield from _in_both(new - old, name)
-            gone += _in_both(old - new, name)
+    def _write_documents(self, keys: set[str], fresh: set[str]) -> None:
+        catalog, describe = self._catalog, self._describe
+        emptied = []
+        for key in keys - fresh:
+            name, new = describe.uris.document(key), set(describe.document(catalog, key))
+            old = {str(quad.triple): quad for quad in self._graph.quads_for_pattern(None, None, None, name)}
+            for statement in old.keys() - new:
+                self._gone += old[statement], Quad(*old[statement].triple)
+            self._add(list(new - old.keys()), name)
             emptied += [] if new else [name]
-        old = set(chain(*map(describe.entity, changes.old_entities), *map(describe.deal, changes.old_deals)))
-        for statement in chain.from_iterable(
-            chain(map(describe.entity, changes.new_entities), map(describe.deal, changes.new_deals))
-        ):
-            if statement in old:
-                old.remove(statement)
-            else:
-                yield Quad(*statement)
-        self._remove(chain(gone, _plain(old)))
+        for key in fresh:
+            self._add(describe.document(catalog, key), describe.uris.document(key))
+        if emptied:
+            self._flush()
         for name in emptied:
             self._graph.remove_graph(name)
 
-    def _decisions(self) -> Iterator[Quad]:
-        """They are few, and all are written anew."""
-        for typed in list(self._graph.quads_for_pattern(None, TYPE, Terms(self._base).Decision)):
-            self._remove(list(self._graph.quads_for_pattern(typed.subject, None, None)))
-        for decision in self._catalog.decisions():
-            stored = [key for key in decision.claims if self._catalog.value("SELECT 1 FROM claims WHERE key = ?", key)]
-            yield from _plain(self._describe.decision(decision, stored))
+    def _write_derived(self, changes: Changes) -> None:
+        catalog, describe = self._catalog, self._describe
+        for key, old in changes.entities.items():
+            new = catalog.entity(key)
+            self._replace(describe.entity(old) if old else (), describe.entity(new) if new else [])
+        for ends, old in changes.connections.items():
+            new = catalog.connection_at(ends)
+            self._replace(describe.tie(old) if old else (), describe.tie(new) if new else [])
+        # All at once, since a claim may keep its rank in another deal.
+        pairs = [(old, new) for key, old in changes.deals.items() if (new := catalog.deal(key)) != old]
+        before = {statement for old, _ in pairs if old for statement in describe.deal(old)}
+        for _, new in pairs:
+            statements = describe.deal(new) if new else []
+            self._add([statement for statement in statements if statement not in before])
+            before.difference_update(statements)
+        self._replace(before, [])
 
-    def _remove(self, quads: Iterable[Quad]) -> None:
-        for quad in quads:
+    def _write_decisions(self) -> None:
+        """They are few, and all are looked at."""
+        graph, catalog = self._graph, self._catalog
+        nodes = [quad.subject for quad in graph.quads_for_pattern(None, Terms(self._base).action, None)]
+        old = [str(quad.triple) for node in nodes for quad in graph.quads_for_pattern(node, None, None)]
+        new = (
+            self._describe.decision(made, filter(lambda key: catalog.value(_CLAIM, key), made.claims))
+            for made in catalog.decisions()
+        )
+        self._replace(old, list(chain.from_iterable(new)))
+
+    def _replace(self, old: Iterable[Statement], new: list[Statement]) -> None:
+        if old := set(old):
+            gone = "".join(f"{statement} .\n" for statement in old.difference(new))
+            self._gone += pyoxigraph.parse(gone, RdfFormat.N_TRIPLES, lenient=True) if gone else ()
+            new = [statement for statement in new if statement not in old]
+        self._add(new)
+
+    def _add(self, statements: list[Statement], name: pyoxigraph.NamedNode | None = None) -> None:
+        for ending in ((" .\n", f" {name} .\n") if name else (" .\n",)) if statements else ():
+            self._added += (ending.join(statements) + ending).encode()
+            self._count += len(statements)
+        if max(self._count, len(self._gone)) >= _AT_ONCE:
+            self._flush()
+
+    def _flush(self) -> None:
+        """Removals go first: the store rewrites literals, so one may be the same quad as an addition."""
+        for quad in self._gone:
             self._graph.remove(quad)
-
-
-def _plain(statements: Iterable[Statement]) -> Iterator[Quad]:
-    return (Quad(*statement) for statement in statements)
-
-
-def _in_both(statements: Iterable[Statement], name: NamedNode) -> Iterator[Quad]:
-    for statement in statements:
-        yield Quad(*statement)
-        yield Quad(*statement, name)
+        added, count = bytes(self._added), self._count
+        self._added, self._count, self._gone = bytearray(), 0, []
+        if count >= _BULK:
+            self._graph.bulk_load(added, RdfFormat.N_QUADS, lenient=True)
+        elif count:
+            self._graph.load(added, RdfFormat.N_QUADS, lenient=True)

@@ -1,11 +1,9 @@
 """Which stories, from any documents, tell of one deal: by kind, parties in their roles, amount and time."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections import Counter
 from datetime import date
-from itertools import combinations, product
+from itertools import product
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.partial_date import PartialDate
@@ -18,20 +16,6 @@ from .records import Testimony
 SAME_PRICE = 0.9
 _PART = re.compile(r"(?i)\bstakes?\b|\bpercent (?:of|interest|holding)\b")
 _REST = re.compile(r"(?i)\b(?:remaining|rest of|(?:does|did) not (?:already )?own|n't (?:already )?own)\b")
-
-
-def links_of(testimony: Testimony) -> set[str]:
-    """Stories bear on each other only if they share a link: a pair of parties, or a party and a figure."""
-    pairs = combinations(sorted(testimony.parties, key=lambda party: party.entity), 2)
-    links = {f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role}
-    return links | price_links(testimony)
-
-
-def price_links(testimony: Testimony) -> set[str]:
-    sums = [money for money in (testimony.claim.amount, testimony.claim.conversion) if money]
-    # A government deals in every figure, and would chain all blocks into one.
-    parties = [party for party in testimony.parties if not is_government(party.label)] or testimony.parties
-    return {f"{party.entity} {money.currency} {money.value:.1e}" for party in parties for money in sums}
 
 
 def figures(testimony: Testimony) -> dict[str | None, float]:
@@ -55,36 +39,27 @@ def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> f
     return best
 
 
-@dataclass(slots=True)
-class _Story:
+class Story:
     """One document's claims about one deal."""
 
-    claims: list[Testimony]
-    prices: list[dict[str | None, float]] = field(init=False)
+    __slots__ = ("claims", "is_part", "lead", "links", "prices", "strength")
 
-    def __post_init__(self) -> None:
-        self.prices = [price for price in map(figures, self.claims) if price]
-
-    @property
-    def lead(self) -> Testimony:
-        return self.claims[0]
-
-    @property
-    def is_part(self) -> bool:
-        """Buys a stake, as opposed to the whole or the rest."""
-        stake, sentence = self.lead.claim.terms.stake_percent, self.lead.sentence
-        return (stake < 50 if stake else bool(_PART.search(sentence))) and not _REST.search(sentence)
-
-    def strength(self) -> tuple[object, ...]:
-        """Full, priced, fresh stories go first, and the others join them."""
-        lead = self.lead
+    def __init__(self, claims: list[Testimony]) -> None:
+        lead = self.lead = claims[0]
+        self.claims = claims
+        self.prices = [price for price in map(figures, claims) if price]
+        self.links = {link for claim in claims for link in claim.links}
+        # It buys a stake, as opposed to the whole or the rest.
+        stake = lead.claim.terms.stake_percent
+        self.is_part = (stake < 50 if stake else bool(_PART.search(lead.sentence))) and not _REST.search(lead.sentence)
+        # Full, priced, fresh stories go first, and the others join them.
         sides = bool(lead.holding(Role.PAYER)) + bool(lead.holding(Role.PAYEE, Role.TARGET))
-        return -sides, lead.claim.confidence < 0.6, not self.prices, not lead.is_fresh, lead.order
+        self.strength = -sides, lead.claim.confidence < 0.6, not self.prices, not lead.is_fresh, lead.order
 
 
-class _Group:
+class Group:
     def __init__(self) -> None:
-        self.stories: list[_Story] = []
+        self.stories: list[Story] = []
         self.kinds = Counter[Kind]()
         self.roles = {role: Counter[str]() for role in Role}
         self.prices: dict[tuple[object, ...], dict[str | None, float]] = {}
@@ -93,7 +68,7 @@ class _Group:
         self.parts = 0
         self.is_open = False
 
-    def add(self, story: _Story) -> None:
+    def add(self, story: Story) -> None:
         claim = story.lead.claim
         self.stories.append(story)
         self.kinds[claim.kind] += 1
@@ -120,24 +95,7 @@ def _days(start: date, end: date, other_start: date, other_end: date) -> int:
     return max((start - other_end).days, (other_start - end).days, 0)
 
 
-def group(block: list[list[Testimony]]) -> Iterator[list[Testimony]]:
-    """The claims of each deal in a block. Stories are sorted first, so their order does not matter."""
-    groups: list[_Group] = []
-    linked: defaultdict[str, set[int]] = defaultdict(set)
-    for story in sorted(map(_Story, block), key=_Story.strength):
-        links = {link for claim in story.claims for link in links_of(claim)}
-        fits = {n: _fit(story, groups[n]) for n in sorted({n for link in links for n in linked[link]})}
-        best = max(fits, key=lambda n: (fits[n] > 0, round(fits[n], 1), len(groups[n].stories)), default=None)
-        if best is None or fits[best] == 0:
-            best = len(groups)
-            groups.append(_Group())
-        groups[best].add(story)
-        for link in links:
-            linked[link].add(best)
-    return ([claim for story in one.stories for claim in story.claims] for one in groups)
-
-
-def _fit(story: _Story, known: _Group) -> float:
+def fit(story: Story, known: Group) -> float:
     """Above 0 if the story may tell of the group's deal, and higher the nearer their prices are."""
     lead, claim = story.lead, story.lead.claim
     ratios = (closeness(price, other) for price in story.prices for other in known.prices.values())
@@ -157,7 +115,7 @@ def _fit(story: _Story, known: _Group) -> float:
     return 0.1 + (near or 0.5) if _is_repriced(story, known, near, days) else 0
 
 
-def _agreement(lead: Testimony, known: _Group) -> int | None:
+def _agreement(lead: Testimony, known: Group) -> int | None:
     """On how many of the two sides the parties agree; None where they name different ones."""
     other_side = (Role.PAYEE, Role.TARGET)
     payers, others = lead.holding(Role.PAYER), lead.holding(*other_side)
@@ -185,7 +143,7 @@ def _are_kin(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     return set(short) <= set(full) or short == ("".join(word[0] for word in full),)
 
 
-def _is_repriced(story: _Story, known: _Group, near: float | None, days: int | None) -> bool:
+def _is_repriced(story: Story, known: Group, near: float | None, days: int | None) -> bool:
     """Whether the same parties' deal at another price, or at none, is still the same deal."""
     claim = story.lead.claim
     if claim.kind != Kind.ACQUISITION:

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..documents.claim import Kind, Status
 from ..documents.rows import deal_row, evidence_row, plain
-from ..extractors.names import name_words, parse_name
+from ..extractors.names import parse_name
 from .catalog import Catalog, unpack
-from .identity import slug_of
 from .records import Deal, Entity
+from .senses import slug_of
 from .store import Snapshot
 
 # A leading minus reverses. Deals that lack the value come last either way.
@@ -48,14 +48,16 @@ class DealFilter:
 
 def entities_called(catalog: Catalog, name: str) -> list[Entity]:
     """The entity that has this very name; else those with it as an alias or ticker, or but for the legal form."""
-    key = catalog.value("SELECT entity FROM names WHERE slug = ?", slug_of(name))
+    key = catalog.value("SELECT entity FROM names WHERE slug IN (?, ?)", slug_of(name), name)
     if key and (entity := catalog.entity(key)):
         return [entity]
     parts = parse_name(name)
-    opening = next(iter(name_words(name.replace(".", " ").replace("'", " "))))
+    # However a name is spaced, its first word begins its core and its last word ends it.
+    core = parts.core
+    firsts, lasts = [core[:n] for n in range(1, len(core) + 1)], [core[n:] for n in range(len(core))]
     records = catalog.column(
         "SELECT record FROM entity_search JOIN entities ON n = entity_search.rowid WHERE entity_search MATCH ?",
-        f'"{opening[:3]}"*',
+        " AND ".join("(" + " OR ".join(f'"{word}"' for word in words) + ")" for words in (firsts, lasts)),
     )
     return [
         entity

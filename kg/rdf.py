@@ -1,242 +1,294 @@
 """Each record as triples. The graph is nothing else, so it can always be written anew from the catalog."""
 
-from collections.abc import Iterable, Iterator
-from datetime import date, datetime
-from decimal import Decimal
+from collections.abc import Iterable
+from functools import lru_cache
+from types import SimpleNamespace
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
+from ..documents.figure import Figure, FiscalPeriod
+from ..documents.relation import Stance, Tie
 from ..documents.span import Span
 from ..documents.summary import Summary
 from ..ontology.lexicon import predicate_for
-from ..ontology.terms import Terms, prefixes
+from ..ontology.terms import Terms, declared_names
 from .catalog import Catalog
-from .records import Deal, Decision, Entity, Testimony
-from .uris import Uris
+from .connections import connection_of, ends_of
+from .records import Connection, Deal, Decision, Ends, Entity, State, Testimony, relation_key
+from .statements import (
+    ALT_LABEL,
+    ANY_URI,
+    DERIVED_FROM,
+    ENDED_AT,
+    IDENTIFIER,
+    ISSUED,
+    LABEL,
+    SAME_AS,
+    TITLE,
+    TYPE,
+    Statement,
+    about,
+    boolean,
+    day,
+    decimal,
+    instant,
+    integer,
+    part,
+    passage,
+    string,
+)  # fmt: skip
+from .uris import Uris, tie_key
 
 # Raised whenever a record's triples change, so that the next write makes the graph anew.
-LAYOUT = 1
-
-Statement = tuple[NamedNode, NamedNode, NamedNode | Literal]
-Value = NamedNode | Literal | str | int | Decimal | datetime | None
-
-
-def _borrowed(prefix: str, names: str) -> Iterator[NamedNode]:
-    return (NamedNode(prefixes()[prefix] + name) for name in names.split())
-
-
-(TYPE,) = _borrowed("rdf", "type")
-(LABEL,) = _borrowed("rdfs", "label")
-(ALT_LABEL,) = _borrowed("skos", "altLabel")
-(SAME_AS,) = _borrowed("owl", "sameAs")
-TITLE, IDENTIFIER, ISSUED = _borrowed("dcterms", "title identifier issued")
-DERIVED_FROM, ENDED_AT = _borrowed("prov", "wasDerivedFrom endedAtTime")
-DECIMAL, DATE_TIME, ANY_URI = _borrowed("xsd", "decimal dateTime anyURI")
-PASSAGE, QUOTE, POSITION = _borrowed("oa", "SpecificResource TextQuoteSelector TextPositionSelector")
-HAS_SOURCE, HAS_SELECTOR, EXACT, START, END = _borrowed("oa", "hasSource hasSelector exact start end")
+LAYOUT = 2
 
 _CLASSES = {DocumentKind.NEWS: "NewsArticle", DocumentKind.CALL: "EarningsCall", DocumentKind.REPORT: "AnnualReport"}
-
-
-def _about(subject: NamedNode, *facts: tuple[NamedNode, Value]) -> list[Statement]:
-    return [(subject, predicate, _term(value)) for predicate, value in facts if value is not None]
-
-
-def _term(value: NamedNode | Literal | str | int | Decimal | datetime) -> NamedNode | Literal:
-    if isinstance(value, NamedNode | Literal):
-        return value
-    if isinstance(value, Decimal):
-        return Literal(format(value.normalize(), "f"), datatype=DECIMAL)  # "1E+9" is no xsd:decimal
-    if isinstance(value, datetime):
-        return Literal(value.isoformat(timespec="seconds").replace("+00:00", "Z"), datatype=DATE_TIME)
-    return Literal(str(value) if isinstance(value, str) else value)
-
-
-def _instant(day: date | None, *time: int) -> datetime | None:
-    return datetime(day.year, day.month, day.day, *time) if day else None  # pyright: ignore[reportArgumentType]
-
-
-def _part(whole: NamedNode, name: str) -> NamedNode:
-    return NamedNode(f"{whole.value}{'-' if '#' in whole.value else '#'}{name}")
+_MIRRORS = {Tie.OWNS: Tie.SUBSIDIARY_OF} | {tie: tie for tie in Tie if tie.is_symmetric}
 
 
 class Describer:
     def __init__(self, base: str) -> None:
-        self._oee, self.uris = Terms(base), Uris(base)
+        terms, self.uris = Terms(base), Uris(base)
+        self._term = {name: str(terms[name]) for name in declared_names()}
+        self._oee = SimpleNamespace(**self._term)
+        self._entity = lru_cache(maxsize=1 << 16)(lambda key: str(self.uris.entity(key)))
 
     def entity(self, entity: Entity) -> list[Statement]:
-        return _about(
-            self.uris.entity(entity.key),
-            (TYPE, self._oee.EconomicAgent),
-            (LABEL, entity.label),
-            *((ALT_LABEL, alias) for alias in entity.aliases),
-            *((self._oee.identifier, identifier) for identifier in entity.identifiers),
-            *((SAME_AS, NamedNode(uri)) for uri in entity.same_as),
+        return about(
+            self._entity(entity.key),
+            (TYPE, self._oee.EconomicAgent if entity.is_agent else None),
+            (TYPE, entity.type and self._term[entity.type.capitalize()]),
+            (LABEL, string(entity.label)),
+            *((ALT_LABEL, string(alias)) for alias in entity.aliases),
+            *((self._oee.identifier, string(identifier)) for identifier in entity.identifiers),
+            *((SAME_AS, str(NamedNode(uri))) for uri in entity.same_as),
         )
 
     def deal(self, deal: Deal) -> list[Statement]:
         if not deal.is_shown:
             return []
-        oee, uri, claims = self._oee, self.uris.deal(deal.key), [self.uris.claim(key) for key in deal.claims]
-        statements = self._particulars(uri, deal) + _about(
+        oee, uri, claims = self._oee, str(self.uris.deal(deal.key)), [str(self.uris.claim(key)) for key in deal.claims]
+        statements = self._particulars(uri, deal) + about(
             uri,
             (TYPE, oee.Deal),
-            (TYPE, oee[deal.kind.capitalize()]),
-            (LABEL, deal.label),
-            (oee.status, deal.status),
-            (oee.amountUsd, deal.dollars and deal.dollars.value),
-            (oee.usdRateDate, _instant(deal.dollars and deal.dollars.rate_date)),
+            (TYPE, self._term[deal.kind.capitalize()]),
+            (LABEL, string(deal.label)),
+            (oee.status, f'"{deal.status}"'),
+            (oee.amountUsd, decimal(deal.dollars and deal.dollars.value)),
+            (oee.usdRateDate, day(deal.dollars and deal.dollars.rate_date)),
             (oee.bestClaim, claims[0]),
-            *((oee[party.role], self.uris.entity(party.entity)) for party in deal.parties),
+            *((self._term[party.role], self._entity(party.entity)) for party in deal.parties),
             *((oee.claim, claim) for claim in claims),
         )
-        statements += [(claim, oee.rank, Literal(rank)) for rank, claim in enumerate(claims, 1)]
+        statements += [f"{claim} {oee.rank} {integer(rank)}" for rank, claim in enumerate(claims, 1)]
         for position, step in enumerate(deal.timeline, 1):
-            node = _part(uri, f"step-{position}")
-            statements.append((uri, oee.step, node))
-            statements += _about(
+            node = part(uri, f"step-{position}")
+            statements.append(f"{uri} {oee.step} {node}")
+            statements += about(
                 node,
                 (TYPE, oee.Step),
-                (oee.position, position),
-                (oee.stepStatus, step.status),
-                (oee.stepDate, step.date and str(step.date)),
-                (oee.stepAmount, step.amount and step.amount.value),
-                (oee.stepCurrency, step.amount and step.amount.currency),
-                (DERIVED_FROM, self.uris.claim(step.claim)),
+                (oee.position, integer(position)),
+                (oee.stepStatus, f'"{step.status}"'),
+                (oee.stepDate, step.date and f'"{step.date}"'),
+                (oee.stepAmount, decimal(step.amount and step.amount.value)),
+                (oee.stepCurrency, string(step.amount and step.amount.currency)),
+                (DERIVED_FROM, str(self.uris.claim(step.claim))),
             )
         return statements
+
+    def tie(self, tie: Connection) -> list[Statement]:
+        """The node, and while it is current the plain statement and its mirror."""
+        if not tie.is_tie:
+            return []
+        oee, subject, target = self._oee, self._entity(tie.subject), self._entity(tie.object)
+        statements = about(
+            self._tie(tie.ends),
+            (TYPE, oee.Tie),
+            (oee.subject, subject),
+            (oee.object, target),
+            (oee.relationType, self._term[tie.tie]),
+            (oee.current, boolean(tie.state == State.CURRENT)),
+            (oee.firstReported, day(tie.first)),
+            (oee.lastReported, day(tie.last)),
+            (oee.endReported, day(tie.ended)),
+        )
+        if tie.state == State.CURRENT:
+            statements.append(f"{subject} {self._term[tie.tie]} {target}")
+            if mirror := _MIRRORS.get(Tie(tie.tie)):
+                statements.append(f"{target} {self._term[mirror]} {subject}")
+        return statements
+
+    def _tie(self, ends: Ends) -> str:
+        return str(self.uris.tie(tie_key(ends)))
 
     def decision(self, decision: Decision, stored_claims: Iterable[str]) -> list[Statement]:
         oee = self._oee
-        return _about(
-            self.uris.decision(decision.key),
+        return about(
+            str(self.uris.decision(decision.key)),
             (TYPE, oee.Decision),
-            (oee.action, decision.action),
-            (oee.editor, decision.editor),
-            (ENDED_AT, decision.made_at),
-            *((oee.concerns, self.uris.claim(key)) for key in stored_claims),
-            *((oee.concernsName, name) for name in decision.names),
+            (oee.action, f'"{decision.action}"'),
+            (oee.editor, string(decision.editor)),
+            (ENDED_AT, instant(decision.made_at)),
+            *((oee.concerns, str(self.uris.claim(key))) for key in stored_claims),
+            *((oee.concernsName, string(name)) for name in decision.names),
         )
 
     def document(self, catalog: Catalog, key: str) -> list[Statement]:
-        """The document with its claims and summary; nothing if it is no longer stored."""
+        """The document with its claims, relations and summary; nothing if it is no longer stored."""
         document = catalog.document(key)
         if document is None:
             return []
-        oee, uri = self._oee, self.uris.document(key)
-        issuer, year, version = catalog.execute(
-            "SELECT issuer, fiscal_year, deals_version FROM documents WHERE key = ?", (key,)
+        oee, uri, summary = self._oee, str(self.uris.document(key)), catalog.summary(key)
+        issuer, year, version, summariser = catalog.execute(
+            "SELECT issuer, fiscal_year, deals_version, summaries_version FROM documents WHERE key = ?", (key,)
         ).fetchone()
-        company = self.uris.entity(catalog.entity_named(issuer).key) if issuer else None
-        statements = _about(
+        company = self._entity(catalog.party(issuer).key) if issuer else None
+        period = summary and summary.period
+        statements = self._period(uri, period, year) + about(
             uri,
             (TYPE, oee.Document),
-            (TYPE, oee[_CLASSES[document.kind]]),
-            (TITLE, document.title),
-            (IDENTIFIER, document.id),
-            (ISSUED, _instant(document.published)),
-            (oee.sourceUrl, Literal(document.url, datatype=ANY_URI) if document.url else None),
+            (TYPE, self._term[_CLASSES[document.kind]]),
+            (TITLE, string(document.title)),
+            (IDENTIFIER, string(document.id)),
+            (ISSUED, day(document.published)),
+            (oee.sourceUrl, document.url and f"{string(document.url)}^^{ANY_URI}"),
             (oee.about, company),
-            (oee.fiscalYear, year),
         )
         for testimony in catalog.testimonies(key):
             statements += self._claim(testimony, document, uri, version)
-        if summary := catalog.summary(key):
-            statements += self._summary(summary, document, uri, company)
-        return statements
+        if summary:
+            statements += self._summary(summary, document, uri, company, summariser)
+        return statements + self._relations(catalog, key, document, uri)
 
-    def _claim(self, testimony: Testimony, document: Document, source: NamedNode, version: str) -> list[Statement]:
-        oee, claim, uri = self._oee, testimony.claim, self.uris.claim(testimony.key)
+    def _claim(self, testimony: Testimony, document: Document, source: str, version: str) -> list[Statement]:
+        oee, claim, uri = self._oee, testimony.claim, str(self.uris.claim(testimony.key))
         subjects, _, objects = testimony.wording()
-        statements = self._particulars(uri, claim) + self._evidence(uri, "evidence", claim.evidence, document, source)
-        links = [(oee[f"claimed{party.role.capitalize()}"], party) for party in testimony.parties]
+        evidence = part(uri, "evidence")
+        statements = self._particulars(uri, claim) + passage(evidence, claim.evidence, document, source, oee.page)
+        links = [(self._term[f"claimed{party.role.capitalize()}"], party) for party in testimony.parties]
         links += [(oee.subject, party) for party in subjects] + [(oee.object, party) for party in objects]
-        statements += [(uri, link, self.uris.entity(party.entity)) for link, party in links]
-        return statements + _about(
+        statements += [f"{uri} {link} {self._entity(party.entity)}" for link, party in links]
+        return statements + about(
             uri,
             (TYPE, oee.Claim),
-            (oee.claimedKind, claim.kind),
-            (oee.claimedStatus, claim.status),
-            (oee.superseded, claim.superseded or None),
-            (oee.extractorVersion, version),
+            (oee.evidence, evidence),
+            (oee.claimedKind, f'"{claim.kind}"'),
+            (oee.claimedStatus, f'"{claim.status}"'),
+            (oee.superseded, boolean(claim.superseded or None)),
+            (oee.extractorVersion, string(version)),
             (DERIVED_FROM, source),
         )
 
-    def _particulars(self, uri: NamedNode, record: Claim | Deal) -> list[Statement]:
+    def _relations(self, catalog: Catalog, key: str, document: Document, source: str) -> list[Statement]:
+        """The relations of one sentence share its passage."""
+        oee, statements, passages = self._oee, list[Statement](), dict[Span, str]()
+        for relation in catalog.relations(key):
+            uri, tie = str(self.uris.relation(relation_key(key, relation))), relation.tie
+            subject, target = ends_of(catalog, relation, key)
+            if relation.evidence not in passages:
+                node = passages[relation.evidence] = part(uri, "evidence")
+                statements += passage(node, relation.evidence, document, source, oee.page)
+            statements += (
+                f"{uri} {TYPE} {oee.Relation}",
+                f"{uri} {oee.subject} {self._entity(subject)}",
+                f"{uri} {oee.object} {self._entity(target)}",
+                f"{uri} {oee.phrase} {string(relation.phrase.of(document.text))}",
+                f'{uri} {oee.stance} "{relation.stance}"',
+                f"{uri} {oee.confidence} {decimal(relation.confidence)}",
+                f"{uri} {oee.evidence} {passages[relation.evidence]}",
+            )
+            if tie:
+                statements.append(f"{uri} {oee.relationType} {self._term[tie]}")
+                if subject != target and relation.stance in (Stance.AFFIRMED, Stance.FORMER):
+                    statements.append(f"{uri} {oee.supports} {self._tie(connection_of(subject, tie, target))}")
+        return statements
+
+    def _particulars(self, uri: str, record: Claim | Deal) -> list[Statement]:
         oee, amount, terms, when = self._oee, record.amount, record.terms, record.date
-        statements = _about(
+        statements = about(
             uri,
-            (oee.predicate, oee[predicate_for(record.predicate, record.kind).term]),
-            (oee.confidence, Decimal(str(record.confidence))),
-            (oee.includesDebt, terms.includes_debt),
-            (oee.stakePercent, terms.stake_percent),
-            (oee.pricePerShare, terms.price_per_share),
-            (oee.paidIn, terms.paid_in),
-            (oee.round, terms.round),
+            (oee.predicate, self._term[predicate_for(record.predicate, record.kind).term]),
+            (oee.confidence, decimal(record.confidence)),
+            (oee.includesDebt, boolean(terms.includes_debt)),
+            (oee.stakePercent, decimal(terms.stake_percent)),
+            (oee.pricePerShare, decimal(terms.price_per_share)),
+            (oee.paidIn, string(terms.paid_in)),
+            (oee.round, string(terms.round)),
         )
         if amount:
-            statements += _about(
+            statements += about(
                 uri,
-                (oee.amount, amount.value),
-                (oee.amountMax, amount.maximum),
-                (oee.currency, amount.currency),
-                (oee.qualifier, amount.qualifier),
+                (oee.amount, decimal(amount.value)),
+                (oee.amountMax, decimal(amount.maximum)),
+                (oee.currency, string(amount.currency)),
+                (oee.qualifier, amount.qualifier and f'"{amount.qualifier}"'),
             )
         if when:
-            statements += _about(
-                uri,
-                (oee.date, str(when)),
-                (oee.datePrecision, when.precision),
-                (oee.earliest, _instant(when.earliest)),
-                (oee.latest, _instant(when.latest, 23, 59, 59)),
-                (oee.year, when.year),
+            statements += (
+                f'{uri} {oee.date} "{when}"',
+                f'{uri} {oee.datePrecision} "{when.precision}"',
+                f"{uri} {oee.earliest} {day(when.earliest)}",
+                f"{uri} {oee.latest} {day(when.latest, '23:59:59')}",
+                f"{uri} {oee.year} {integer(when.year)}",
             )
         return statements
 
     def _summary(
-        self, summary: Summary, document: Document, source: NamedNode, company: NamedNode | None
+        self, summary: Summary, document: Document, source: str, company: str | None, version: str
     ) -> list[Statement]:
-        oee, uri = self._oee, _part(source, "summary")
-        statements = _about(
+        oee, uri = self._oee, part(source, "summary")
+        statements = about(
             uri,
             (TYPE, oee.Document),
             (TYPE, oee.Summary),
-            (TITLE, document.title and f"Summary of {document.title}"),
+            (TITLE, string(document.title and f"Summary of {document.title}")),
             (oee.summarizes, source),
-            (oee.method, summary.method),
+            (oee.method, string(summary.method)),
+            (oee.extractorVersion, string(version)),
             (oee.about, company),
         )
         for position, line in enumerate(summary.lines, 1):
-            node = _part(source, f"line-{position}")
-            statements.append((uri, oee.line, node))
-            statements += _about(
+            node = part(source, f"line-{position}")
+            statements.append(f"{uri} {oee.line} {node}")
+            statements += about(
                 node,
                 (TYPE, oee.SummaryLine),
-                (oee.position, position),
-                (oee.text, line.text),
-                (oee.heading, line.heading),
+                (oee.position, integer(position)),
+                (oee.text, string(line.text)),
+                (oee.heading, string(line.heading)),
             )
             for number, span in enumerate(line.evidence, 1):
-                statements += self._evidence(node, f"evidence-{number}", span, document, source)
+                evidence = part(node, f"evidence-{number}")
+                statements += [
+                    f"{node} {oee.evidence} {evidence}",
+                    *passage(evidence, span, document, source, oee.page),
+                ]
+            for number, figure in enumerate(line.figures, 1):
+                stated = part(node, f"figure-{number}")
+                statements += [f"{node} {oee.figure} {stated}", *self._figure(stated, figure)]
         return statements
 
-    def _evidence(
-        self, fact: NamedNode, name: str, span: Span, document: Document, source: NamedNode
-    ) -> list[Statement]:
-        passage = _part(fact, name)
-        quote, position = _part(passage, "quote"), _part(passage, "position")
-        return [
-            (fact, self._oee.evidence, passage),
-            *_about(
-                passage,
-                (TYPE, PASSAGE),
-                (HAS_SOURCE, source),
-                (HAS_SELECTOR, quote),
-                (HAS_SELECTOR, position),
-                (self._oee.page, document.page_at(span.start)),
-            ),
-            *_about(quote, (TYPE, QUOTE), (EXACT, span.of(document.text))),
-            *_about(position, (TYPE, POSITION), (START, span.start), (END, span.end)),
-        ]
+    def _figure(self, uri: str, figure: Figure) -> list[Statement]:
+        oee = self._oee
+        return self._period(uri, figure.period) + about(
+            uri,
+            (TYPE, oee.Figure),
+            (oee.metric, string(figure.metric)),
+            (oee.value, decimal(figure.value)),
+            (oee.valueMax, decimal(figure.value_max)),
+            (oee.unit, string(figure.unit)),
+            (oee.basis, f'"{figure.basis}"'),
+            (oee.adjusted, boolean(figure.adjusted)),
+        )
+
+    def _period(self, uri: str, period: FiscalPeriod | None, year: int | None = None) -> list[Statement]:
+        oee = self._oee
+        return about(
+            uri,
+            (oee.fiscalPeriod, period and f'"{period}"'),
+            (oee.fiscalYear, integer((period and period.year) or year)),
+            (oee.fiscalQuarter, integer(period and period.quarter)),
+            (oee.fiscalHalf, integer(period and period.half)),
+        )

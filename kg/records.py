@@ -5,17 +5,19 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from ..documents.claim import Claim, Kind, Role, Status, Terms
 from ..documents.money import Money
 from ..documents.partial_date import PartialDate
-from ..documents.relation import Relation
+from ..documents.relation import EntityType, Relation
 from ..documents.span import Span
 from ..documents.summary import Summary
 from ..extractors.names import TICKER
+from ..extractors.places import is_government
 from ..ontology.lexicon import Predicate, predicate_for
 
 
@@ -25,6 +27,11 @@ def short_hash(text: str) -> str:
 
 def claim_key(document: str, anchor: Span) -> str:
     return short_hash(f"{document} {anchor.start} {anchor.end}")
+
+
+def relation_key(document: str, relation: Relation) -> str:
+    subject, target, phrase = relation.subject.span, relation.object.span, relation.phrase
+    return f"{document}-{short_hash(f'{subject.start} {target.start} {phrase.start} {phrase.end} {relation.tie}')[:10]}"
 
 
 class Stage(StrEnum):
@@ -47,12 +54,53 @@ class Findings:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
+    """`type` is None for a party that nothing shows to be one or another. A place is an agent if it makes deals."""
+
     key: str
     label: str
     aliases: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()
     same_as: tuple[str, ...] = ()
     listed: bool = False
+    type: EntityType | None = None
+    is_agent: bool = True
+
+
+# The keys of two entities, with a `Tie` or the empty string between them.
+Ends = tuple[str, str, str]
+
+
+class State(IntEnum):
+    """Only the first two are ties in the graph. An unconfirmed one was only ever reported as possible or denied."""
+
+    CURRENT = 0
+    ENDED = 1
+    UNCONFIRMED = 2
+    OPEN = 3
+
+
+class Connection(NamedTuple):
+    """All the relations of one tie between two entities, or with an empty `tie` all the open ones.
+
+    The days, in ISO form, are those of the first and last supporting report, and of the first that ended the tie.
+    """
+
+    subject: str
+    tie: str
+    object: str
+    state: int
+    reports: int
+    first: str | None
+    last: str | None
+    ended: str | None
+
+    @property
+    def ends(self) -> Ends:
+        return self.subject, self.tie, self.object
+
+    @property
+    def is_tie(self) -> bool:
+        return self.state <= State.ENDED
 
 
 class DealParty(NamedTuple):
@@ -80,6 +128,19 @@ class Testimony:
         """Equal for reprints, which differ only in dateline, tickers and spacing."""
         body = self.sentence.rpartition(") - ")[2]
         return "".join(re.findall(r"\w+", TICKER.sub("", body))).casefold()
+
+    @cached_property
+    def links(self) -> set[str]:
+        """Stories bear on each other only if they share a link: a pair of parties, or a party and a figure."""
+        pairs = combinations(sorted(self.parties, key=lambda party: party.entity), 2)
+        return self.price_links.union(f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role)
+
+    @cached_property
+    def price_links(self) -> set[str]:
+        sums = [money for money in (self.claim.amount, self.claim.conversion) if money]
+        # A government deals in every figure, so its figures say little.
+        parties = [party for party in self.parties if not is_government(party.label)] or self.parties
+        return {f"{party.entity} {money.currency} {money.value:.1e}" for party in parties for money in sums}
 
     @property
     def order(self) -> tuple[date, str]:

@@ -56,7 +56,7 @@ def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selectio
         if chances_of.get(Status.CANCELLED, 0) >= _MAY_BE_DEAD:
             chances_of.pop(Status.COMPLETED, None)
         said = [max(chances_of, key=lambda status: chances_of[status])]
-    confidence = ranked[0][0] / (2 if record.is_echo else 1)
+    confidence = ranked[0][0] / (2 if record.shadow.is_echo else 1)
     return Selection([testimony for _, testimony in ranked], said[0], round(confidence, 3))
 
 

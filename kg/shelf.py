@@ -1,37 +1,27 @@
 """Puts documents and their findings into the catalog, by the rules of identity, and takes them out."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator
 from enum import StrEnum
+from functools import cache
 
 from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
-from .catalog import Catalog, pack
-from .records import Findings, Stage, claim_key
+from .catalog import Catalog, pack, unpack
+from .changes import Touched
+from .connections import drop_reports
+from .records import Findings, Stage, claim_key, relation_key
 from .uris import Uris
+from .usage import Uses
 
 # In place of a stage's version, when the document's date has changed since the stage ran.
 REDATED = "redated"
-_STORED = (Stage.DEALS, Stage.SUMMARIES)
+_VERSIONS = ", ".join(f"{stage}_version" for stage in Stage)
 
 
 class Arrival(StrEnum):
     NEW = "new"
     CHANGED = "changed"
     KNOWN = "known"
-
-
-@dataclass(slots=True)
-class Touched:
-    """What has changed since the last publication."""
-
-    documents: set[str] = field(default_factory=set[str])
-    # Those that lost a claim.
-    deals: set[str] = field(default_factory=set[str])
-    # Those whose blocks must be fused again, though their claims stand.
-    links: set[str] = field(default_factory=set[str])
-    names: bool = False
-    everything: bool = False
 
 
 class Shelf:
@@ -46,23 +36,26 @@ class Shelf:
     def missing_stages(self, document: Document, versions: dict[Stage, str]) -> set[Stage]:
         """The stages of `versions` that have not run on this text and date, or ran with another model."""
         row = self._catalog.execute(
-            "SELECT published, deals_version, summaries_version FROM documents WHERE key = ?", (document.key,)
+            f"SELECT published, {_VERSIONS} FROM documents WHERE key = ?", (document.key,)
         ).fetchone()
         if row is None or (document.published and str(document.published) < (row[0] or "~")):
             return set(versions)
-        return {stage for stage, done in zip(_STORED, row[1:], strict=True) if versions.get(stage, done) != done}
+        return {stage for stage, done in zip(Stage, row[1:], strict=True) if versions.get(stage, done) != done}
 
     def outdated(
-        self, versions: Callable[[DocumentKind], dict[Stage, str]], only_redated: bool
+        self, versions: Callable[[DocumentKind], dict[Stage, str]], only_redated: bool, adding: Collection[Stage] = ()
     ) -> Iterator[tuple[Document, set[Stage]]]:
-        """The documents on which a stage ran with another model or date. A stage that never ran is not outdated."""
-        rows = self._catalog.execute(
-            "SELECT key, kind, deals_version, summaries_version FROM documents WHERE NOT ? OR deals_version = ?",
-            (only_redated, REDATED),
-        )
-        for key, kind, *done in rows.fetchall():
-            current = versions(DocumentKind(kind))
-            stages = {s for s, old in zip(_STORED, done, strict=True) if old and current.get(s, old) != old}
+        """The documents on which a stage ran with another model or date.
+
+        A stage that never ran is left alone, unless it is among `adding`.
+        """
+        where = f"WHERE deals_version = '{REDATED}'" if only_redated else ""
+        current = cache(versions)
+        for key, kind, *done in self._catalog.execute(
+            f"SELECT key, kind, {_VERSIONS} FROM documents {where}"
+        ).fetchall():
+            now = current(DocumentKind(kind))
+            stages = {s for s, old in zip(Stage, done, strict=True) if (old or s in adding) and now.get(s, old) != old}
             if stages and (document := self._catalog.document(key)):
                 yield document, stages
 
@@ -95,8 +88,9 @@ class Shelf:
             (identity, key, document.id, document.url, _iso(document), is_first),
         )
         is_new = self._add_text(document, key)
-        self._follow_sources(key)
-        self.update(document, findings)
+        if not is_new:
+            self._follow_sources(key)
+        self._store(document, key, findings, is_new)
         if earlier and key not in earlier:
             self._renewed.add(identity)
             return Arrival.CHANGED
@@ -104,28 +98,49 @@ class Shelf:
 
     def update(self, document: Document, findings: Findings) -> None:
         """Stores the findings of a document that is on the shelf."""
-        if not findings.versions:
+        self._store(document, document.key, findings, is_new=False)
+
+    def _store(self, document: Document, key: str, findings: Findings, is_new: bool) -> None:
+        catalog, versions = self._catalog, findings.versions
+        if not versions:
             return
-        catalog, key = self._catalog, document.key
         self.touched.documents.add(key)
-        catalog.execute(
-            "UPDATE documents SET issuer = ?, fiscal_year = ? WHERE key = ?",
-            (findings.issuer, findings.fiscal_year, key),
-        )
-        if Stage.DEALS in findings.versions:
-            self._drop_claims(key)
+        number, published, issuer, year = catalog.execute(
+            "SELECT n, published, issuer, fiscal_year FROM documents WHERE key = ?", (key,)
+        ).fetchone()
+        before = Uses() if is_new else self._uses(key)
+        columns: dict[str, object] = {f"{stage}_version": version for stage, version in versions.items()}
+        if Stage.SUMMARIES in versions:
+            # The summariser knows a call's company and period best, so no later stage takes them away.
+            period = findings.summary and findings.summary.period
+            issuer, year = None, period and period.year
+            columns["summary"] = findings.summary and pack(findings.summary)
+        columns |= {"issuer": issuer or findings.issuer, "fiscal_year": year or findings.fiscal_year}
+        if Stage.DEALS in versions:
+            columns["deals_version"] = versions[Stage.DEALS] if published == _iso(document) else REDATED
+            if not is_new:
+                self._drop_claims(key)
             self._add_claims(document.text, key, findings.claims)
-            catalog.execute(
-                "UPDATE documents SET deals_version = iif(published IS ?, ?, ?) WHERE key = ?",
-                (_iso(document), findings.versions[Stage.DEALS], REDATED, key),
-            )
-        if Stage.SUMMARIES in findings.versions:
-            catalog.execute(
-                "UPDATE documents SET summary = ?, summaries_version = ? WHERE key = ?",
-                (findings.summary and pack(findings.summary), findings.versions[Stage.SUMMARIES], key),
-            )
-        if findings.issuer:
-            catalog.execute("INSERT OR IGNORE INTO mentions VALUES (?, ?, NULL)", (key, findings.issuer))
+        claims = findings.claims if Stage.DEALS in versions else ()
+        relations = list(
+            {relation_key(key, one): one for one in findings.relations if Stage.RELATIONS in versions}.values()
+        )
+        if Stage.RELATIONS in versions and not is_new:
+            self._drop_relations(number)
+        if relations:
+            catalog.execute("INSERT INTO relations VALUES (?, ?)", (number, pack(relations)))
+            catalog.add_to_meta("relations", len(relations))
+            self.touched.related.add(key)
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        catalog.execute(f"UPDATE documents SET {assignments} WHERE n = ?", (*columns.values(), number))
+        self._count(number, before, Uses.of(key, claims, findings.issuer, relations) if is_new else self._uses(key))
+
+    def recount(self) -> None:
+        """Touches every document, for derived tables that are empty."""
+        for key, number in self._catalog.execute("SELECT key, n FROM documents").fetchall():
+            self._count(number, Uses(), self._uses(key))
+            self.touched.claimed.add(key)
+            self.touched.related.add(key)
 
     def retire_replaced(self) -> None:
         """Drops the texts that this run has replaced. Texts of one identity within the run are all kept."""
@@ -141,8 +156,12 @@ class Shelf:
     def drop(self, key: str) -> None:
         catalog = self._catalog
         self.touched.documents.add(key)
-        self._drop_claims(key)
         number = catalog.value("SELECT n FROM documents WHERE key = ?", key)
+        if number is None:
+            return
+        self._count(number, self._uses(key), Uses())
+        self._drop_claims(key)
+        self._drop_relations(number)
         for table in ("documents", "texts", "document_search"):
             catalog.execute(f"DELETE FROM {table} WHERE rowid = ?", (number,))
         catalog.execute("DELETE FROM sources WHERE document = ?", (key,))
@@ -160,6 +179,8 @@ class Shelf:
         self._catalog.execute(
             "INSERT INTO document_search (rowid, title) VALUES (?, ?)", (added.lastrowid, document.title)
         )
+        if key not in self.touched.documents:
+            self.touched.fresh.add(key)
         self.touched.documents.add(key)
         return True
 
@@ -177,7 +198,8 @@ class Shelf:
             "WHERE key = ?5 AND NOT (id IS ?1 AND url IS ?2 AND published IS ?3)",
             (*leading, REDATED, key),
         ).rowcount:
-            self.touched.documents.add(key)
+            for keys in (self.touched.documents, self.touched.claimed, self.touched.related):
+                keys.add(key)
 
     def _add_claims(self, text: str, key: str, claims: tuple[Claim, ...]) -> None:
         self._catalog.executemany(
@@ -187,21 +209,35 @@ class Shelf:
                 for position, claim in enumerate(claims)
             ),
         )
-        parties = [party for claim in claims for party in claim.parties]
-        self._catalog.executemany(
-            "INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", ((key, party.name, party.ticker) for party in parties)
-        )
-        self._catalog.executemany(
-            "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)",
-            ((key, party.name, alias) for party in parties for alias in party.aliases),
-        )
+        if claims:
+            self.touched.claimed.add(key)
 
     def _drop_claims(self, key: str) -> None:
         self.touched.deals.update(
             filter(None, self._catalog.column("DELETE FROM claims WHERE document = ? RETURNING deal", key))
         )
-        for table in ("mentions", "aliases"):
-            self._catalog.execute(f"DELETE FROM {table} WHERE document = ?", (key,))
+
+    def _drop_relations(self, number: int) -> None:
+        counts = self._catalog.column("DELETE FROM relations WHERE n = ? RETURNING json_array_length(record)", number)
+        self._catalog.add_to_meta("relations", -sum(counts))
+        drop_reports(self._catalog, self.touched, number)
+
+    def _uses(self, key: str) -> Uses:
+        catalog = self._catalog
+        records = catalog.column("SELECT record FROM claims WHERE document = ? ORDER BY position", key)
+        issuer = catalog.value("SELECT issuer FROM documents WHERE key = ?", key)
+        return Uses.of(key, (unpack(record, Claim) for record in records), issuer, catalog.relations(key))
+
+    def _count(self, number: int, before: Uses, after: Uses) -> None:
+        if before.names:
+            gone = ((use.name, number) for use in before.names)
+            self._catalog.executemany("DELETE FROM mentions WHERE name = ? AND n = ?", gone)
+            self.touched.uses.add(before, -1)
+        if after.names:
+            # A name's use as a party comes first.
+            rows = ((use.name, number, use.in_deal) for use in after.names)
+            self._catalog.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", rows)
+            self.touched.uses.add(after, 1)
 
 
 def _iso(document: Document) -> str | None:

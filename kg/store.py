@@ -1,6 +1,7 @@
 """A store on disk: any number of readers, each on a consistent snapshot, beside one writer."""
 
 import fcntl
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -11,7 +12,8 @@ from typing import TYPE_CHECKING
 import pyoxigraph
 
 from ..ontology.terms import DEFAULT_BASE
-from .catalog import FORMAT, Catalog
+from .catalog import Catalog
+from .schema import FORMAT, VIEWS_OF_1
 from .snapshots import Snapshots
 from .uris import Uris, checked_base
 
@@ -60,7 +62,9 @@ class Store:
         if not self._catalog.is_file():
             raise self._missing()
         with ExitStack() as stack:
-            catalog, gone = self._connect(stack), None
+            # Without its log, which only an open or a crashed connection leaves, the file is the whole catalog.
+            frozen = not os.access(self.path, os.W_OK) and not Path(f"{self._catalog}-wal").exists()
+            catalog, gone = self._connect(stack, frozen), None
             while True:
                 catalog.execute("BEGIN")
                 if catalog.format == 0:
@@ -74,6 +78,8 @@ class Store:
                 except FileNotFoundError:
                     catalog.execute("ROLLBACK")  # a writer has just published a newer one
                     gone = name
+            if catalog.format == 1:
+                catalog.run(VIEWS_OF_1)
             yield Snapshot(name, catalog.meta("base"), catalog, self._snapshots)
 
     @contextmanager
@@ -86,6 +92,8 @@ class Store:
             if not create:
                 raise self._missing()
             self._make_folder()
+        if not os.access(self.path, os.W_OK):
+            raise StoreError(f"{self.path}: the folder is read-only")
         with ExitStack() as stack:
             try:
                 fcntl.flock(stack.enter_context((self.path / "writer.lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -109,9 +117,9 @@ class Store:
             raise StoreError(f"{self.path}: it holds other files and is no store; choose a new or empty folder")
         self.path.mkdir(parents=True, exist_ok=True)
 
-    def _connect(self, stack: ExitStack) -> Catalog:
+    def _connect(self, stack: ExitStack, frozen: bool = False) -> Catalog:
         try:
-            catalog = Catalog(self._catalog)
+            catalog = Catalog(self._catalog, frozen)
             stack.enter_context(closing(catalog.connection))
             found = catalog.format
         except sqlite3.DatabaseError as error:

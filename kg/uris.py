@@ -26,8 +26,20 @@ class Uris:
     def entity(self, key: str) -> NamedNode:
         return NamedNode(f"{self.base}entity/{quote(key)}")
 
+    def relation(self, key: str) -> NamedNode:
+        return NamedNode(f"{self.base}relation/{key}")
+
+    def tie(self, key: str) -> NamedNode:
+        """The key is that of `tie_key`."""
+        return NamedNode(f"{self.base}tie/{quote(key)}")
+
     def decision(self, key: str) -> NamedNode:
         return NamedNode(f"{self.base}decision/{key}")
+
+
+def tie_key(ends: tuple[str, str, str]) -> str:
+    """No entity's key has a full stop."""
+    return ".".join(ends)
 
 
 def checked_base(url: str) -> str:

@@ -3,30 +3,47 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from ..extractors import names
 from ..ontology.terms import OWL_FILE
+from . import schema
 from .catalog import Catalog, pack, unpack
-from .derive import Changes, derive
-from .entity_lists import Listed, store_list
+from .changes import Changes, Touched
+from .derive import derive
+from .entity_lists import Listed, index_lists, store_list
 from .fusion import FusionSettings
 from .graph import GraphEditor
 from .rdf import LAYOUT
 from .records import Decision
-from .shelf import Shelf, Touched
+from .shelf import Shelf
 from .snapshots import Snapshots
 from .uris import checked_base
+
+# Raised whenever a change to the code changes entities or ties, so that the next write derives all anew.
+_DERIVATION = 1
+# The counts of names are filed by what these make of a name.
+_NAME_RULES = [Path(names.__file__), *sorted(Path(names.__file__).parent.glob("place*.py"))]
 
 
 class Writer:
     def __init__(self, catalog: Catalog, snapshots: Snapshots) -> None:
         self.catalog, self._snapshots = catalog, snapshots
-        catalog.execute("PRAGMA secure_delete = ON")
+        catalog.execute("PRAGMA secure_delete = OFF")
         catalog.execute("PRAGMA cache_size = -200000")
         if not catalog.connection.in_transaction:
             catalog.execute("BEGIN IMMEDIATE")
+        catalog.upgrade()
         self.shelf = Shelf(catalog)
         self._must_erase = False
+        if self._renews(
+            "derivation", f"{_DERIVATION} {_digest(schema.DERIVED.encode(), *map(Path.read_bytes, _NAME_RULES))}"
+        ):
+            catalog.clear_derived()
+            catalog.set_meta("layout", "")
+            index_lists(catalog)
+            self.shelf.recount()
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -41,7 +58,7 @@ class Writer:
 
     def load_list(self, name: str, entries: Iterable[Listed]) -> int:
         """Replaces any list of that name, and counts its entries."""
-        self.shelf.touched.names = True
+        self.shelf.touched.lists = True
         return store_list(self.catalog, name, entries)
 
     def decide(self, decision: Decision) -> None:
@@ -55,8 +72,11 @@ class Writer:
             self._reconsider(unpack(record, Decision))
         return bool(records)
 
-    def remove(self, document: str) -> None:
-        """Erases the document from disk too, with the decisions that rest on it alone."""
+    def remove(self, document: str, erase: bool = True) -> None:
+        """Takes out the document, with the decisions that rest on it alone.
+
+        To `erase` it from disk too, the graph is written anew and the catalog compacted.
+        """
         claims = set(self.catalog.column("SELECT key FROM claims WHERE document = ?", document))
         for decision in self.catalog.decisions():
             if claims.intersection(decision.claims):
@@ -64,17 +84,17 @@ class Writer:
                 if others := tuple(key for key in decision.claims if key not in claims):
                     self.decide(replace(decision, claims=others))
         self.shelf.drop(document)
-        self._must_erase = True
+        self._must_erase |= erase
 
     def publish(self) -> None:
         catalog = self.catalog
         self.shelf.retire_replaced()
         touched, self.shelf.touched = self.shelf.touched, Touched()
         fusion = FusionSettings.among(self.settings)
-        touched.everything = self._renews("fusion", fusion.version())
+        touched.fusion = self._renews("fusion", fusion.version())
         changes = derive(catalog, touched, fusion) if touched != Touched() else None
         name = catalog.meta("snapshot")
-        layout = f"{LAYOUT} {catalog.meta('base')} {hashlib.sha256(OWL_FILE.read_bytes()).hexdigest()}"
+        layout = f"{LAYOUT} {catalog.meta('base')} {_digest(OWL_FILE.read_bytes())}"
         # Oxigraph never forgets a string that it has stored, so erasing means writing the graph anew.
         if self._renews("layout", layout) or self._must_erase or not self._snapshots.exists(name):
             name = self._write_graph(None, None)
@@ -102,7 +122,11 @@ class Writer:
 
     def _reconsider(self, decision: Decision) -> None:
         touched = self.shelf.touched
-        for key in decision.claims:
-            links = "SELECT link FROM claims JOIN links USING (document, story) WHERE key = ?"
-            touched.links.update(self.catalog.column(links, key))
-        touched.names |= bool(decision.names) or not touched.links
+        deals = (self.catalog.value("SELECT deal FROM claims WHERE key = ?", key) for key in decision.claims)
+        touched.deals.update(filter(None, deals))
+        touched.decided_names.update(decision.names)
+        touched.decisions = True
+
+
+def _digest(*contents: bytes) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()

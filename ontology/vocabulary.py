@@ -36,6 +36,9 @@ BORROWED = {
 CLASSES = (
     # REA
     Class(AGENT, "prov:Agent", "A company, fund, public body, country or person that can own resources."),
+    Class("Organisation", AGENT, "A company, fund or public body."),
+    Class("Person", AGENT, "A human being."),
+    Class("Place", None, "A country, region or city. One that is party to a deal is an economic agent too."),
     Class("EconomicResource", None, "Something scarce that an agent controls: money, goods, services or rights."),
     Class(EVENT, None, "A change in which agent controls a resource."),
     Class("IncrementEvent", EVENT, "An event, seen from the agent whose resources it adds to."),
@@ -59,6 +62,7 @@ CLASSES = (
     Class("Step", "prov:Entity", "A point in a deal's timeline, at which its status or its price changed."),
     Class("Claim", "prov:Entity", "What one passage says about a deal."),
     Class("Relation", "prov:Entity", "A link between two entities, in the words of one passage."),
+    Class("Tie", "prov:Entity", "A link that holds or once held between two entities, by all the reports of it."),
     Class("Decision", "prov:Activity", "An editor's ruling on claims or on names."),
     # Documents
     Class("Document", "prov:Entity", "A text, read or written by the system."),
@@ -67,6 +71,7 @@ CLASSES = (
     Class("AnnualReport", "Document", "A company's report on one financial year."),
     Class("Summary", "Document", "Another document in brief."),
     Class("SummaryLine", "prov:Entity", "One bullet or sentence of a summary."),
+    Class("Figure", "prov:Entity", "A number that a company gives for one metric and one period."),
 )
 
 PROPERTIES = (
@@ -128,15 +133,47 @@ PROPERTIES = (
     Property("evidence", None, "oa:SpecificResource", "The passage that this rests on."),
     Property("page", "oa:SpecificResource", INTEGER, "The page that the passage starts on, from 1.", True),
     Property("position", None, INTEGER, "The place of a step in its timeline, or of a line in its summary.", True),
+    # Relations and ties
+    Property("stance", "Relation", STRING, "How the passage puts it: affirmed, former, possible or denied.", True),
+    Property("supports", "Relation", "Tie", "The tie that the passage reports, as holding or as former.", True),
+    Property("current", "Tie", BOOLEAN, "Whether it was affirmed after every report of it as former or denied.", True),
+    Property("firstReported", "Tie", INSTANT, "The day of the earliest supporting report.", True),
+    Property("lastReported", "Tie", INSTANT, "The day of the latest supporting report.", True),
+    Property("endReported", "Tie", INSTANT, "The day when it was first reported to be over, or denied.", True),
+    # Current ties, as plain statements
+    Property("owns", None, None, "A company or unit that it controls."),
+    Property("subsidiaryOf", None, None, "Its owner."),
+    Property("shareholderOf", None, None, "A company in which it holds a stake."),
+    Property("partnerOf", None, None, "Its partner in a venture, an alliance or other joint work."),
+    Property("competesWith", None, None, "Its rival."),
+    Property("supplies", None, None, "Its customer."),
+    Property("executiveOf", None, None, "An organisation that the person leads, or helps to lead."),
+    Property("worksFor", None, None, "The person's employer."),
+    Property("founderOf", None, None, "An organisation that it founded."),
+    Property("locatedIn", None, None, "The place where it is based."),
+    Property("operatesIn", None, None, "A place where it does business."),
     # Documents
     Property("sourceUrl", "Document", "xsd:anyURI", "Where the document was published."),
     Property("about", "Document", AGENT, "The organisation that the document is about."),
-    Property("fiscalYear", "Document", INTEGER, "The financial year that the document covers.", True),
     Property("summarizes", "Summary", "Document", "The document that this is a summary of.", True),
     Property("method", "Summary", STRING, "The name of the method that wrote the summary.", True),
     Property("line", "Summary", "SummaryLine", "A line of the summary."),
     Property("text", "SummaryLine", STRING, "The words of the line.", True),
     Property("heading", "SummaryLine", STRING, "The section of the source that the line stands under.", True),
+    Property("figure", "SummaryLine", "Figure", "A figure that the line states."),
+    Property("metric", "Figure", STRING, "What is measured: a common name such as revenue, or the call's words.", True),
+    Property(
+        "value", "Figure", DECIMAL, "The number in whole units; the low end of a range. A loss is negative.", True
+    ),
+    Property("valueMax", "Figure", DECIMAL, "The high end, when the figure is a range.", True),
+    Property("unit", "Figure", STRING, "A currency's code, that code with /share, %, or a counted thing.", True),
+    Property("basis", "Figure", STRING, "Whether the figure is a result or a forecast: reported or guidance.", True),
+    Property("adjusted", "Figure", BOOLEAN, "True for a non-GAAP figure and false for a GAAP one.", True),
+    # Documents and figures
+    Property("fiscalPeriod", None, STRING, "The period covered, such as Q3 2021, H1 2021 or FY 2021.", True),
+    Property("fiscalYear", None, INTEGER, "The financial year covered, as the company counts it.", True),
+    Property("fiscalQuarter", None, INTEGER, "The quarter of the financial year covered.", True),
+    Property("fiscalHalf", None, INTEGER, "The half of the financial year covered.", True),
     # Agents and editors
     Property("identifier", AGENT, STRING, "A scheme and a code, such as ticker:HPQ or cik:47217."),
     Property("action", "Decision", STRING, "What the editor ruled: accept, reject, merge or split.", True),
@@ -145,8 +182,9 @@ PROPERTIES = (
     Property("editor", "Decision", STRING, "Who made the decision.", True),
 )
 
-# What the ontology says about its own predicates and frames.
+# What the ontology says about its own predicates and frames, and what the data says with a property as its value.
 ANNOTATIONS = {
+    "relationType": "The property, such as partnerOf, that a relation or a tie is a case of.",
     "synset": "The predicate's sense in WordNet 3.0, by NLTK's name for it.",
     "roleset": "The predicate's role set in PropBank.",
     "verbForm": "An inflected form of the verb.",
@@ -161,11 +199,14 @@ ANNOTATIONS = {
     "generalPredicate": "The predicate for this kind of deal when a passage has only a neutral word.",
 }
 
-SYMMETRIC = ("duality", "reciprocity")
+SYMMETRIC = ("duality", "reciprocity", "partnerOf", "competesWith")
+INVERSES = {"subsidiaryOf": "owns"}
 
 # No two classes of a row share a member.
 DISJOINT = (
-    "EconomicAgent EconomicEvent Commitment Exchange EventType Frame Step Claim Relation Decision Document SummaryLine",
+    "EconomicAgent EconomicEvent Commitment Exchange EventType Frame Step Claim Relation Tie Decision Document "
+    "SummaryLine Figure",
+    "Organisation Person Place",
     "IncrementEventType DecrementEventType",
     "Acquisition Investment Loan Contract Penalty Payment",
     "NewsArticle EarningsCall AnnualReport Summary",
@@ -192,6 +233,12 @@ MAPPINGS = {
         "Loan": "fibo:LOAN/LoansGeneral/Loans/Loan eso:Lending schema:LoanOrCredit",
         "Payment": "eso:Paying schema:PayAction",
         "NewsArticle": "schema:NewsArticle",
+        "Organisation": "schema:Organization",
+        "Person": "schema:Person",
+        "Place": "schema:Place",
+        "subsidiaryOf": "schema:parentOrganization",
+        "worksFor": "schema:worksFor",
+        "locatedIn": "schema:location",
         "provider": "vf:provider",
         "receiver": "vf:receiver",
         "fulfills": "vf:fulfills",

@@ -14,16 +14,18 @@ import time
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from decimal import Decimal
 from email.message import Message
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from dealgraph.documents.cleaning import make_document
 from dealgraph.documents.document import DocumentKind
+from dealgraph.documents.figure import Basis, Figure, FiscalPeriod
 from dealgraph.documents.span import Span
 from dealgraph.documents.summary import Summary, SummaryLine
 from dealgraph.kg.records import Action, Decision, Findings, Stage
-from tests.stores import Said, put
+from tests.stores import Said, Told, put
 
 BROWSER = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 PROTEGE = "application/rdf+xml, application/xml; q=0.7, text/xml; q=0.6, text/plain; q=0.1, */*; q=0.09"
@@ -45,13 +47,38 @@ _NEWS = (
 )  # fmt: skip
 
 
+_RELATIONS = (
+    Told("2008-03-01", "Alcoa Inc", "works with", "InBev NV", "partnerOf"),
+    Told("2008-03-02", "Intel Corp", "fez uma parceria com", "Alcoa Inc", "partnerOf"),
+    Told("2008-03-03", "Alcoa Inc", "may team up with", "Yahoo Inc", "partnerOf", "possible"),
+    Told("2008-03-04", "person:Ada King", "heads", "Alcoa Inc", "executiveOf"),
+    Told("2008-03-05", "person:Bo Lund", "heads", "Alcoa Inc", "executiveOf"),
+    Told("2009-03-05", "person:Bo Lund", "once headed", "Alcoa Inc", "executiveOf", "former"),
+    Told("2008-03-06", "Alcoa Inc", "is leaving", "place:São Luís"),
+)
+
+
+def _call(quarter):
+    """Revenue is as many billions as the quarter's number."""
+    call = make_document(f"Revenue was ${quarter} billion. We expect more.", id=f"call-{quarter}", title="Call")
+    now, then, billions = FiscalPeriod(2020, quarter), FiscalPeriod(2020, quarter + 1), Decimal(quarter * 10**9)
+    figures = (
+        Figure("revenue", now, billions, None, "USD", Basis.REPORTED),
+        Figure("revenue", then, billions, 2 * billions, "USD", Basis.GUIDANCE, adjusted=False),
+    )
+    summary = Summary("by-hand", (SummaryLine("Revenue grew.", (Span(6, 29),), None, figures),), now)
+    return replace(call, kind=DocumentKind.CALL), Findings({Stage.SUMMARIES: "by-hand"}, (), summary, "Alcoa Inc")
+
+
 def small_store(path, base=None):
-    """Hand-written claims of several kinds, a report with its summary, and a decision."""
-    store = put(path, *_NEWS, base=base, selector="latest")  # no trained model has a say
+    """Hand-written claims of several kinds, relations, a report and two calls with their summaries, and a decision."""
+    store = put(path, *_NEWS, *_RELATIONS, base=base, selector="latest")  # no trained model has a say
     report = replace(make_document("Sales rose. Costs fell.", id="report", title="Report"), kind=DocumentKind.REPORT)
     lines = SummaryLine("Sales rose.", (Span(8, 19),), "Results"), SummaryLine("Costs fell.", (Span(20, 31),))
     with store.write() as writer:
         writer.shelf.put(report, Findings({Stage.SUMMARIES: "by-hand"}, (), Summary("by-hand", lines), "Intel Corp"))
+        writer.shelf.put(*_call(1))
+        writer.shelf.put(*_call(2))
         fine = writer.catalog.value("SELECT key FROM claims WHERE sentence LIKE 'Intel%'")
         writer.decide(Decision(Action.ACCEPT, datetime(2020, 1, 1, tzinfo=UTC), "editor", (fine,)))
     return store

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from dealgraph.documents.claim import Claim, Kind, Party, Role, Status, Terms
 from dealgraph.documents.cleaning import make_document
+from dealgraph.documents.language import Language
 from dealgraph.documents.partial_date import PartialDate
+from dealgraph.documents.relation import EntityType, Named, Relation, Stance, Tie
 from dealgraph.documents.span import Span
 from dealgraph.extractors.amounts import find_amounts
 from dealgraph.kg.listing import DealFilter, find_deals
@@ -36,6 +38,7 @@ class Said:
     title: str | None = None
     id: str | None = None
     url: str | None = None
+    language: Language = Language.ENGLISH
 
     def document(self):
         published = date.fromisoformat(self.published) if self.published else None
@@ -45,7 +48,7 @@ class Said:
     def findings(self):
         text = self.document().text
         evidence = Span(text.index("\n\n") + 2, len(text))
-        amount = next((amount for amount in find_amounts(text) if evidence.holds(amount.span)), None)
+        amount = next((amount for amount in find_amounts(text, self.language) if evidence.holds(amount.span)), None)
         when = self.published if self.when == "published" else self.when
         sides = {Role.PAYER: self.payer, Role.PAYEE: self.payee, Role.TARGET: self.target}
         claim = Claim(
@@ -70,6 +73,43 @@ class Said:
         return Findings({Stage.DEALS: "by-hand"}, (claim,))
 
 
+@dataclass
+class Told:
+    """One document with one relation, whose sentence is its subject, phrase and object.
+
+    An end is written as a party is, after "person:" or "place:" unless it is an organisation.
+    """
+
+    published: str | None
+    subject: str
+    phrase: str
+    object: str
+    tie: str | None = None
+    stance: str = "affirmed"
+    title: str | None = None
+    id: str | None = None
+    url: str | None = None
+
+    def document(self):
+        sentence = f"{_end(self.subject, 0).name} {self.phrase} {_end(self.object, 0).name}."
+        return Said(self.published, sentence, title=self.title, id=self.id, url=self.url).document()
+
+    def findings(self):
+        text = self.document().text
+        subject = _end(self.subject, start := text.index("\n\n") + 2)
+        phrase = Span(subject.span.end + 1, subject.span.end + 1 + len(self.phrase))
+        tie, evidence = self.tie and Tie(self.tie), Span(start, len(text))
+        relation = Relation(subject, _end(self.object, phrase.end + 1), phrase, tie, Stance(self.stance), 0.9, evidence)
+        return Findings({Stage.RELATIONS: "by-hand"}, relations=(relation,))
+
+
+def _end(written, start):
+    kind, _, written = written.rpartition(":")
+    party = _party(Role.PAYER, written, "", Span(0, 0))
+    span = Span(start, start + len(party.name))
+    return Named(EntityType(kind or "organisation"), party.name, span, party.aliases, party.ticker)
+
+
 def _party(role, written, text, evidence):
     names, _, ticker = written.partition("@")
     name, *aliases = names.split("=")
@@ -77,7 +117,7 @@ def _party(role, written, text, evidence):
     return Party(role, name, Span(start, start + len(name)) if start >= 0 else evidence, tuple(aliases), ticker or None)
 
 
-def put(path: Path, *reports: Said, base: str | None = None, **settings) -> Store:
+def put(path: Path, *reports: Said | Told, base: str | None = None, **settings) -> Store:
     """Adds the reports to the store at `path`, making it if need be."""
     store = Store(path)
     with store.write(create=True, base=base) as writer:

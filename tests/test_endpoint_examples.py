@@ -26,6 +26,13 @@ ANSWERS = {
     8: ("heading text start end", [("Results", "Sales rose.", 8, 19), (None, "Costs fell.", 20, 31)]),
     10: ("year loans totalUsd", [(2008, 1, 85_000_000)]),
     11: ("date status", [("2008-09-16", "agreed"), ("2008-09-23", "agreed")]),
+    13: ("name partnerName", [("Alcoa Inc", "InBev NV"), ("Alcoa Inc", "Intel Corp")]),
+    14: ("companyName name", [("Alcoa Inc", "Ada King")]),
+    15: ("name period basis value valueMax", [
+        ("Alcoa Inc", "Q1 2020", "reported", BILLION, None), ("Alcoa Inc", "Q2 2020", "guidance", BILLION, 2 * BILLION),
+        ("Alcoa Inc", "Q2 2020", "reported", 2 * BILLION, None),
+        ("Alcoa Inc", "Q3 2020", "guidance", 2 * BILLION, 4 * BILLION),
+    ]),
 }  # fmt: skip
 
 
@@ -61,10 +68,13 @@ def test_each_finds_something_in_the_demo(tmp_path):
         }
     assert {answer.status for answer in answers.values()} == {200}
     demo = open_store(tmp_path)
-    # These two need what not every model, or set of samples, yields.
+    # These need what not every model, or set of samples, yields.
     is_there = {
         "The largest deals that fell through": demo.deals(status="cancelled"),
-        "An annual report's summary": demo.query("SELECT * { ?summary a oee:Summary }"),
+        "An annual report's summary": demo.query("SELECT * { ?summary oee:summarizes/a oee:AnnualReport }"),
+        "Who partners with a company": demo.query("SELECT * { ?one oee:partnerOf ?other }"),
+        "Current executives": demo.query("SELECT * { ?person oee:executiveOf ?company }"),
+        "Revenue and guidance, quarter by quarter": demo.query("SELECT * { ?figure oee:metric 'revenue' }"),
     }
     empty = [title for title, answer in answers.items() if answer.body.count(b"\n") < 2]
     assert empty == [title for title, found in is_there.items() if not found]
@@ -76,4 +86,4 @@ def test_the_manual_shows_each_as_it_is():
     for example in examples():
         assert f"## {example.title} {example.description} ```sparql" in flowing
         assert f"```sparql\n{example.query}```" in manual
-    assert manual.count("```sparql") == len(examples()) == 12
+    assert manual.count("```sparql") == len(examples()) == 15

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dealgraph.documents.claim import Terms
+from dealgraph.documents.language import Language
 from dealgraph.documents.money import Money
 from dealgraph.documents.partial_date import PartialDate
 from dealgraph.kg.rates import in_dollars
@@ -240,3 +241,22 @@ def test_a_deal_is_not_agreed_after_it_was_done_or_before_its_bidding(tmp_path):
     bids = [bid(f"2008-{month:02}-21", "$44 billion", "proposed") for month in range(8, 13)]
     early, final = bid("2008-07-21", "$44 billion", "agreed"), bid("2009-03-12", "$47 billion", "agreed")
     assert brief(put(tmp_path / "long", early, *bids, final))[0][2] == "2009-03-12"
+
+
+@pytest.mark.parametrize(
+    ("english", "portuguese"),
+    [
+        ("Petroleo Brasileiro SA@PETR4.SA", "Petróleo Brasileiro S.A."),
+        ("Petroleo Brasileiro SA@PETR4.SA", "Petrobras@PETR3"),
+        ("Petrobras@PETR4", "PETR4"),
+        ("Acucar Guarani", "Açúcar Guarani S/A"),
+    ],
+)
+def test_an_english_and_a_portuguese_report_of_one_deal_fuse(tmp_path, english, portuguese):
+    dollars = Said(
+        "2012-03-05", "It agreed to buy Sao Joao Energia SA for $1.16 billion.", english, "Sao Joao Energia SA"
+    )
+    reais = Said("2012-03-06", "Ela vai comprar a São João por R$ 2 bilhões.", portuguese, "São João Energia")
+    reais.language = Language.PORTUGUESE
+    (deal,) = deals(put(tmp_path, dollars, reais))
+    assert (len(deal.claims), len(deal.parties), len(deal.timeline)) == (2, 2, 1)

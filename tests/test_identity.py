@@ -1,4 +1,7 @@
 import json
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,15 +10,28 @@ from hypothesis import strategies as st
 from dealgraph.app import open_store
 from dealgraph.documents.readers import ReadOptions
 from dealgraph.extractors.names import abbreviates, parse_name
-from dealgraph.kg.identity import NameEvidence, resolve, slug_of
+from dealgraph.kg.catalog import Catalog
+from dealgraph.kg.changes import Touched
+from dealgraph.kg.derive import derive
+from dealgraph.kg.fusion import FusionSettings
 from dealgraph.kg.list_files import read_list
 from dealgraph.kg.listing import entities_called
+from dealgraph.kg.senses import slug_of
+from dealgraph.kg.usage import Use, Uses
 from tests.stores import Said, put, quads
 
 
 def entities(*mentions, aliases=()):
+    """A mention is a name, or a name with its ticker and count; an alias comes with its name and count."""
     rows = [(name, None, 1) if isinstance(name, str) else name for name in mentions]
-    return resolve(NameEvidence(rows, list(aliases)), lambda _: [], [])
+    uses = Uses(Counter({Use(name, ticker or "", True): count for name, ticker, count in rows}))
+    for alias, name, count in aliases:
+        uses.aliases[Use(name, alias, True)] += count
+    with closing((catalog := Catalog(Path(":memory:"))).connection):
+        catalog.create()
+        catalog.clear_derived()
+        derive(catalog, Touched(uses=uses), FusionSettings())
+        return {name: catalog.entity_named(name) for name, _, _ in rows}
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def crawl(store, root, media_types, **headers):
 
 
 def test_a_crawl_finds_no_dead_uri_in_any_format(store, server):
-    assert crawl(store, server.url, RDF_TYPES.values()) == 1 + 6 + 7 + 8 + 11 + 1
+    assert crawl(store, server.url, RDF_TYPES.values()) == 1 + 6 + 7 + 17 + 14 + 1 + 7 + 4
 
 
 def test_a_crawl_of_the_demo_finds_no_dead_uri(tmp_path):
@@ -209,7 +209,7 @@ def test_a_rebased_store_behind_nginx(tmp_path, location):
     open_store(store.path).rebase(PUBLIC)
     (folder := tmp_path / "nginx").mkdir()
     with serving(store.path) as server, nginx(folder, location.replace("URL", server.url[:-1])) as root:
-        assert crawl(store, root, ["text/turtle"], Host="deals.example") == 34
+        assert crawl(store, root, ["text/turtle"], Host="deals.example") == 57
         assert f"sd:endpoint <{PUBLIC}sparql>" in fetch(root + "sparql", Host="deals.example").text
         (row,) = fetch(root + "sparql?query=SELECT*{?deal+a+oee:Loan}", Host="deals.example").rows
         assert row["deal"].startswith(PUBLIC + "deal/")

@@ -25,8 +25,9 @@ PARTICULARS = """
 GOOD = f"""
 :acme a oee:EconomicAgent ; rdfs:label "Acme Holdings" ; skos:altLabel "Acme" ; oee:identifier "ticker:ACM" ;
     owl:sameAs <https://companies.example/acme> .
-:bolt a oee:EconomicAgent ; rdfs:label "Bolt" .
-:cole a oee:EconomicAgent ; rdfs:label "Cole" .
+:bolt a oee:EconomicAgent, oee:Organisation ; rdfs:label "Bolt" ; oee:subsidiaryOf :cole ; oee:locatedIn :ohio .
+:cole a oee:EconomicAgent, oee:Person ; rdfs:label "Cole" ; oee:owns :bolt ; oee:partnerOf :acme .
+:ohio a oee:Place ; rdfs:label "Ohio" .
 :deal a oee:Deal, oee:Acquisition ; rdfs:label "Acme buys Bolt" ; oee:payer :acme ; oee:payee :cole ; oee:target :bolt ;
     oee:status "agreed" ; oee:amountUsd 7000000.0 ; oee:usdRateDate "2011-03-01T00:00:00Z"^^xsd:dateTime ;
     oee:claim :claim ; oee:bestClaim :claim ; oee:step :step ; {PARTICULARS} .
@@ -47,9 +48,14 @@ GOOD = f"""
     dcterms:issued "2011-03-08T00:00:00Z"^^xsd:dateTime ; oee:sourceUrl "https://news.example/a1"^^xsd:anyURI .
 :report a oee:Document, oee:AnnualReport ; oee:about :acme ; oee:fiscalYear 2011 .
 :summary a oee:Document, oee:Summary ; oee:summarizes :report ; oee:method "lead" ; oee:about :acme ; oee:line :line .
-:line a oee:SummaryLine ; oee:position 0 ; oee:text "Acme grew." ; oee:heading "Review" ; oee:evidence :passage .
+:line a oee:SummaryLine ; oee:position 0 ; oee:text "Acme grew." ; oee:heading "Review" ; oee:evidence :passage ;
+    oee:figure :figure .
+:figure a oee:Figure ; oee:metric "revenue" ; oee:value -1.5 ; oee:valueMax 2.0 ; oee:unit "USD/share" ;
+    oee:basis "guidance" ; oee:adjusted true ; oee:fiscalPeriod "Q3 2011" ; oee:fiscalYear 2011 ; oee:fiscalQuarter 3 .
 :relation a oee:Relation ; oee:subject :cole ; oee:object :bolt ; oee:phrase "owns" ; oee:confidence 0.7 ;
-    oee:evidence :passage .
+    oee:evidence :passage ; oee:stance "affirmed" ; oee:relationType oee:owns ; oee:supports :tie .
+:tie a oee:Tie ; oee:subject :cole ; oee:object :bolt ; oee:relationType oee:owns ; oee:current true ;
+    oee:firstReported "2011-03-08T00:00:00"^^xsd:dateTime ; oee:lastReported "2011-03-09T00:00:00"^^xsd:dateTime .
 :ruling a oee:Decision, prov:Activity ; oee:action "accept" ; oee:concerns :claim ; oee:editor "desk" ;
     prov:endedAtTime "2012-01-01T09:00:00Z"^^xsd:dateTime .
 :merger a oee:Decision ; oee:action "merge" ; oee:concernsName "Acme", "Acme Holdings" ;
@@ -86,6 +92,13 @@ FAULTS = [
     ("oee:summarizes :report ;", "", "summary"),
     ('oee:text "Acme grew." ;', "", "line"),
     ("oee:confidence 0.7", "oee:confidence 1.7", "relation"),
+    ('oee:stance "affirmed"', 'oee:stance "denied"', "relation"),
+    ("oee:relationType oee:owns ; oee:current", "oee:relationType oee:payer ; oee:current", "tie"),
+    ("; oee:supports :tie", "", "tie"),
+    ("2011-03-09T", "2011-03-07T", "tie"),
+    ("oee:Person", "oee:Person, oee:Organisation", "cole"),
+    ("oee:value -1.5", "oee:value 2.5", "figure"),
+    ("oee:fiscalQuarter 3", "oee:fiscalQuarter 5", "figure"),
     ('"ticker:ACM"', '"ACM"', "acme"),
     ('rdfs:label "Cole"', 'skos:altLabel "Cole"', "cole"),
     ('oee:action "accept"', 'oee:action "delete"', "ruling"),
@@ -166,6 +179,8 @@ def test_hermit_accepts_the_ontology_with_data(tmp_path):
 
 
 @pytest.mark.system
-@pytest.mark.parametrize("fault", [":deal a oee:Loan .", ":claim oee:payer :acme .", ":deal oee:amount 1.0 ."])
+@pytest.mark.parametrize(
+    "fault", [":deal a oee:Loan .", ":claim oee:payer :acme .", ":deal oee:amount 1.0 .", ":cole a oee:Place ."]
+)
 def test_hermit_finds_a_contradiction(tmp_path, fault):
     assert not owlapi.is_coherent(with_ontology(GOOD + fault, tmp_path / "bad.owl"))

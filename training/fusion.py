@@ -7,7 +7,6 @@ import json
 import lzma
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,6 @@ from sklearn.ensemble import RandomForestRegressor
 from ..documents.claim import Role, Status
 from ..extractors.names import parse_name
 from ..kg.catalog import Catalog
-from ..kg.derive import blocks
 from ..kg.features import Record, records_of
 from ..kg.forest import Forest
 from ..kg.grouping import closeness
@@ -60,9 +58,8 @@ def labelled_deals(catalog: Catalog) -> list[LabelledDeal]:
         labels = [json.loads(line) for line in lines]
     keys = dict(catalog.execute("SELECT id, document FROM sources"))
     label_at = {(keys.get(name), start): n for n, label in enumerate(labels) for name, start in label["claims"]}
-    links = {link for key, _ in label_at for link in catalog.column("SELECT link FROM links WHERE document = ?", key)}
     found: dict[int, Record] = {}
-    for record in chain.from_iterable(map(records_of, blocks(catalog, links))):
+    for record in records_of(catalog.stories("document", set(keys.values()))):
         votes = Counter(label_at.get((t.document, t.claim.anchor.start)) for t in record.claims)
         for number, count in votes.items():
             if number is not None and 2 * count > max(votes.total() - votes[None], len(labels[number]["claims"])):

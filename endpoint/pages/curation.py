@@ -13,9 +13,9 @@ from werkzeug.wrappers import Response
 from ...kg import browse
 from ...kg.browse_entity import names_of, separable_names
 from ...kg.catalog import Catalog
-from ...kg.identity import slug_of
 from ...kg.listing import entities_called
 from ...kg.records import Action, Deal, Decision
+from ...kg.senses import slug_of
 from ...kg.store import StoreBusy
 from ..address import is_loopback
 from ..context import close_snapshot, settings, snapshot, store

@@ -62,4 +62,4 @@ def search() -> str:
 
 def suggestions() -> Response:
     matches = browse_search.find_entities(snapshot().catalog, typed("q"), 8)
-    return jsonify([{"label": label, "deals": deals, "url": page_of("entity", key)} for key, label, deals in matches])
+    return jsonify([{"label": one.label, "deals": one.deals, "url": page_of("entity", one.key)} for one in matches])

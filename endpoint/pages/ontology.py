@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from flask import current_app, render_template
 
 from ...documents.document import DocumentKind
+from ...documents.relation import EntityType
 from ...kg import browse
 from ...kg.catalog import Catalog
 from ...ontology.lexicon import predicates
@@ -41,7 +42,11 @@ def _members(catalog: Catalog, steps: int) -> dict[str, int]:
     for volume in browse.volumes(catalog):
         counts[volume.kind.capitalize()] += volume.deals
     return counts | Counter(
-        EconomicAgent=held.entities,
+        EconomicAgent=held.entities - held.types[EntityType.ORGANISATION] - held.types[EntityType.PERSON],
+        **{kind.capitalize(): count for kind, count in held.types.items()},
+        Relation=browse.count_relations(catalog),
+        Tie=browse.count_ties(catalog),
+        Figure=browse.count_figures(catalog),
         Claim=held.claims,
         Step=steps,
         Frame=sum(len(predicate.frames) for predicate in predicates().values()),
