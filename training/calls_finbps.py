@@ -1,0 +1,61 @@
+"""What FLAN-FinBPS learns from: questions about the reference bullets, their topics, and the sentences they retrieve."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.decomposition import LatentDirichletAllocation
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from tqdm import tqdm
+
+from ..summarizers.calls.call import Call
+from ..summarizers.calls.finbps import Retriever, Topic, context, summary_prompt
+from ..summarizers.calls.writer import Writer, merged_model
+
+_TOPICS = 30
+_KEYWORDS = 2
+_QUESTIONS_A_TOPIC = 20
+_LONGEST_QUESTION = 24
+_ASKER = "base"
+_NUMBER = re.compile(r"(?<![a-z\d])\d[\d.,]*")
+
+
+def ask(summaries: Sequence[str]) -> list[list[str]]:
+    """A question for each bullet, by FLAN-T5 as it comes. Bullets that differ only in numbers share one."""
+    bullets = [[line.strip().lower() for line in summary.splitlines() if line.strip()] for summary in summaries]
+    kinds = {_NUMBER.sub("0", bullet): bullet for lines in bullets for bullet in lines}
+    prompts = [f"Write a question about this sentence: {bullet}" for bullet in kinds.values()]
+    questions = Writer(merged_model(_ASKER, None)).write(prompts, _LONGEST_QUESTION)
+    by_kind = {kind: question.lower() for kind, question in zip(kinds, questions, strict=True)}
+    return [list(filter(None, dict.fromkeys(by_kind[_NUMBER.sub("0", one)] for one in lines))) for lines in bullets]
+
+
+def find_topics(questions: Sequence[Sequence[str]]) -> list[Topic]:
+    """A question belongs to every topic that has one of its words as a keyword. The heaviest topic comes first."""
+    counts = Counter(question for some in questions for question in some if not _NUMBER.search(question))
+    if not counts:
+        raise ValueError("no question could be made from the summaries")
+    vectorizer = CountVectorizer(stop_words=[*ENGLISH_STOP_WORDS, "compname"], token_pattern=r"\b[a-z]{3,}\b")
+    words = vectorizer.fit_transform(counts.elements())
+    weights = LatentDirichletAllocation(n_components=_TOPICS, random_state=0).fit(words).components_
+    names = vectorizer.get_feature_names_out()
+    topics = []
+    for row in weights[np.argsort(-weights.sum(axis=1), kind="stable")]:
+        keywords = [str(names[column]) for column in np.argsort(-row)[:_KEYWORDS]]
+        members = [question for question, _ in counts.most_common() if {*re.findall(r"\w+", question)} & {*keywords}]
+        topics.append(Topic(keywords, members[:_QUESTIONS_A_TOPIC]))
+    return topics
+
+
+def finbps_pairs(calls: Sequence[tuple[Call, str, Sequence[str]]]) -> list[tuple[str, str]]:
+    """For each call, its summary and its questions: the prompt with the retrieved sentences, and the answer."""
+    retriever = Retriever()
+    pairs = []
+    for call, summary, questions in tqdm(calls, desc="retrieving", disable=None):
+        if questions and call.statements:
+            sentences = retriever.embed([statement.sentence.text for statement in call.statements])
+            bullets = [line.strip(" .").lower().removeprefix("compname ") for line in summary.splitlines()]
+            answer = " ".join(f"{bullet}." for bullet in bullets if bullet)
+            pairs.append((summary_prompt(context(call, retriever.embed(questions) @ sentences.T)), answer))
+    return pairs
