@@ -21,7 +21,6 @@ class Touched:
     connections: set[Ends] = field(default_factory=set[Ends])
     uses: Uses = field(default_factory=Uses)
     decided_names: set[str] = field(default_factory=set[str])
-    decisions: bool = False
     lists: bool = False
     fusion: bool = False
 

@@ -7,6 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+# As many as keep the working arrays in the processor's cache.
+_ROWS = 256
+
 
 @dataclass(frozen=True, slots=True)
 class Forest:
@@ -27,11 +30,17 @@ class Forest:
         np.savez_compressed(path, allow_pickle=False, **{name: getattr(self, name) for name in self.__slots__})
 
     def predict(self, rows: list[list[float]]) -> list[float]:
-        table = np.array(rows, dtype=np.float32)
-        nodes = np.tile(self.roots, (len(table), 1))
-        while True:
-            goes_right = np.take_along_axis(table, self.features[nodes], axis=1) > self.thresholds[nodes]
-            following = self.children[nodes, goes_right.astype(np.int8)]
-            if (following == nodes).all():
-                return self.values[nodes].mean(axis=1).tolist()
-            nodes = following
+        """A row's value does not depend on the other rows."""
+        return [value for start in range(0, len(rows), _ROWS) for value in self._predict(rows[start : start + _ROWS])]
+
+    def _predict(self, rows: list[list[float]]) -> list[float]:
+        table, children = np.array(rows, dtype=np.float32), self.children.ravel()
+        nodes = np.tile(self.roots, len(table))
+        starts = np.repeat(np.arange(0, table.size, table.shape[1], dtype=np.int32), len(self.roots))
+        moving = np.arange(len(nodes), dtype=np.int32)
+        while len(moving):
+            at = nodes.take(moving)
+            goes_right = table.take(starts.take(moving) + self.features.take(at)) > self.thresholds.take(at)
+            nodes[moving] = following = children.take(2 * at + goes_right)
+            moving = moving[following != at]
+        return self.values.take(nodes).reshape(len(table), -1).mean(axis=1).tolist()

@@ -12,7 +12,7 @@ from .features import Record
 from .grouping import closeness
 from .rates import in_dollars
 from .records import Action, Deal, DealParty, Decision, Standing, Step, Testimony
-from .selection import MODELS, Selection, Selector, select
+from .selection import MODELS, Selection, Selector, select_all
 
 # Raised whenever a change to the code changes deals, so that the next write derives them anew.
 _CODE_VERSION = 1
@@ -43,8 +43,7 @@ class Rulings(dict[str, tuple[int, Action]]):
 
 def fuse(records: list[Record], settings: FusionSettings, rulings: Rulings) -> list[Deal]:
     deals = []
-    for record in records:
-        selection = select(record, settings.selector)
+    for record, selection in zip(records, select_all(records, settings.selector), strict=True):
         is_unlisted = settings.listed_only and len(selection.ranked[0].listed) < len(selection.ranked[0].parties)
         standing = (
             Standing.DOUBTFUL if selection.confidence < settings.deal_threshold or is_unlisted else Standing.SHOWN

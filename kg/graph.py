@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain
+from typing import IO
 
 import pyoxigraph
 from pyoxigraph import Quad, RdfFormat
@@ -15,22 +16,24 @@ from .statements import Statement
 
 # The bulk loader writes whole files, which pays only for many quads.
 _BULK = 20_000
-_AT_ONCE = 1_000_000
+# It takes a million at a time, in 1 GB of memory, and given more it takes as many millions as there are cores.
+_AT_ONCE = 980_000
+_REMOVED_AT_ONCE = 500_000
 _CLAIM = "SELECT 1 FROM claims WHERE key = ?"
 
 
 class GraphEditor:
     """A document's statements go in its named graph and in the default graph; all else in the default graph alone."""
 
-    def __init__(self, graph: pyoxigraph.Store, catalog: Catalog) -> None:
-        self._graph, self._catalog = graph, catalog
+    def __init__(self, graph: pyoxigraph.Store, catalog: Catalog, spool: IO[bytes]) -> None:
+        self._graph, self._catalog, self._spool = graph, catalog, spool
         self._base = catalog.meta("base")
         self._describe = Describer(self._base)
-        self._added, self._count = bytearray(), 0
+        self._count, self._is_bulk = 0, False
         self._gone: list[Quad] = []
 
-    def write(self, changes: Changes | None) -> None:
-        """Without `changes`, writes everything into an empty graph."""
+    def write(self, changes: Changes | None) -> bool:
+        """Without `changes`, writes everything into an empty graph. True if it took the bulk loader."""
         if changes is None:
             self._write_everything()
         else:
@@ -38,6 +41,7 @@ class GraphEditor:
             self._write_derived(changes)
         self._write_decisions()
         self._flush()
+        return self._is_bulk
 
     def _write_everything(self) -> None:
         catalog, describe = self._catalog, self._describe
@@ -63,8 +67,7 @@ class GraphEditor:
             emptied += [] if new else [name]
         for key in fresh:
             self._add(describe.document(catalog, key), describe.uris.document(key))
-        if emptied:
-            self._flush()
+        self._remove()
         for name in emptied:
             self._graph.remove_graph(name)
 
@@ -105,18 +108,24 @@ class GraphEditor:
 
     def _add(self, statements: list[Statement], name: pyoxigraph.NamedNode | None = None) -> None:
         for ending in ((" .\n", f" {name} .\n") if name else (" .\n",)) if statements else ():
-            self._added += (ending.join(statements) + ending).encode()
+            self._spool.write((ending.join(statements) + ending).encode())
             self._count += len(statements)
-        if max(self._count, len(self._gone)) >= _AT_ONCE:
+        if len(self._gone) >= _REMOVED_AT_ONCE:
+            self._remove()
+        if self._count >= _AT_ONCE:
             self._flush()
+
+    def _remove(self) -> None:
+        for quad in self._gone:
+            self._graph.remove(quad)
+        self._gone.clear()
 
     def _flush(self) -> None:
         """Removals go first: the store rewrites literals, so one may be the same quad as an addition."""
-        for quad in self._gone:
-            self._graph.remove(quad)
-        added, count = bytes(self._added), self._count
-        self._added, self._count, self._gone = bytearray(), 0, []
-        if count >= _BULK:
-            self._graph.bulk_load(added, RdfFormat.N_QUADS, lenient=True)
-        elif count:
-            self._graph.load(added, RdfFormat.N_QUADS, lenient=True)
+        self._remove()
+        self._is_bulk |= self._count >= _BULK
+        self._spool.seek(0)
+        load = self._graph.bulk_load if self._count >= _BULK else self._graph.load
+        load(self._spool, RdfFormat.N_QUADS, lenient=True)
+        self._spool.seek(0)
+        self._count = self._spool.truncate()

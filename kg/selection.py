@@ -3,6 +3,7 @@
 from collections import Counter
 from enum import StrEnum
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,6 +33,15 @@ class Selection(NamedTuple):
     confidence: float
 
 
+def select_all(records: list[Record], selector: Selector) -> list[Selection]:
+    """Quicker than one by one, as the forest takes all their claims at once."""
+    if selector != Selector.FOREST or not records:
+        return [select(record, selector) for record in records]
+    claims, statuses = _shipped_forests()
+    chances = iter(claims.predict([row for record in records for row in _claim_rows(record)]))
+    return [_by_chances(record, list(islice(chances, len(record.claims))), statuses) for record in records]
+
+
 def select(record: Record, selector: Selector) -> Selection:
     if selector == Selector.FOREST:
         return by_forests(record, *_shipped_forests())
@@ -44,8 +54,15 @@ def select(record: Record, selector: Selector) -> Selection:
 
 
 def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selection:
+    return _by_chances(record, claims.predict(_claim_rows(record)), statuses)
+
+
+def _claim_rows(record: Record) -> list[list[float]]:
+    return [list(record.claim_features(testimony).values()) for testimony in record.claims]
+
+
+def _by_chances(record: Record, chances: list[float], statuses: "Forest") -> Selection:
     """The confidence is the forest's estimate that the best claim has the deal's parties and final price."""
-    chances = claims.predict([list(record.claim_features(testimony).values()) for testimony in record.claims])
     ranked = sorted(zip(chances, record.claims, strict=True), key=lambda pair: (pair[1].claim.amount is None, -pair[0]))
     said = [status for status in Status if status in record.statuses]
     if record.died:

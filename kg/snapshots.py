@@ -4,11 +4,16 @@ import fcntl
 import os
 import secrets
 import shutil
+import tempfile
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 import pyoxigraph
+
+_QUIET_SECONDS = 0.2
 
 
 class Snapshots:
@@ -46,6 +51,24 @@ class Snapshots:
         graph.backup(self._folder / name)  # a backup has no write-ahead log for each reader to replay
         return name
 
+    def spool(self) -> IO[bytes]:
+        """A nameless file on the store's own disk."""
+        return tempfile.TemporaryFile(dir=self._folder, buffering=1 << 20)
+
+    def settled(self, parent: str) -> str:
+        """A copy in which RocksDB has merged the files of bulk loads.
+
+        It does so in the background and gives up on closing, so short writes would never get it done, and one of them
+        would at last have to wait for it. Nothing but the files shows when it has finished.
+        """
+
+        def wait(_: pyoxigraph.Store) -> None:
+            before = None
+            while before != (before := _sizes(self._folder)):
+                time.sleep(_QUIET_SECONDS)
+
+        return self.make(parent, wait)
+
     def sweep(self, keep: str, wait: bool = False) -> None:
         """Deletes the other snapshots and any drafts. One that is being read is left, unless told to wait for it."""
         for path in self._folder.iterdir():
@@ -55,6 +78,14 @@ class Snapshots:
                         shutil.rmtree(path)
                 except BlockingIOError:
                     continue
+
+
+def _sizes(folder: Path) -> dict[Path, int]:
+    sizes = {}
+    for path in folder.glob("*.draft/*.sst"):
+        with suppress(FileNotFoundError):
+            sizes[path] = path.stat().st_size
+    return sizes
 
 
 @contextmanager

@@ -110,7 +110,7 @@ class Store:
             if is_new:
                 writer.publish()
             yield writer
-            writer.publish()
+            writer.finish()
 
     def _make_folder(self) -> None:
         if self.path.is_dir() and not all(entry.name.startswith(_OWN_FILES) for entry in self.path.iterdir()):

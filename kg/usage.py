@@ -1,6 +1,5 @@
 """Running counts of the names, tickers and aliases that documents use: all the evidence for entity identity."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -24,8 +23,8 @@ class Use(NamedTuple):
 class Uses:
     """Counts of documents. They are negative for those that have gone."""
 
-    names: Counter[Use] = field(default_factory=Counter[Use])
-    aliases: Counter[Use] = field(default_factory=Counter[Use])
+    names: dict[Use, int] = field(default_factory=dict[Use, int])
+    aliases: dict[Use, int] = field(default_factory=dict[Use, int])
 
     @classmethod
     def of(cls, document: str, claims: Iterable[Claim], issuer: str | None, relations: Iterable[Relation]) -> Self:

@@ -1,10 +1,14 @@
 """The store's one writer. Changes gather in a transaction, and `publish` shows them all at once."""
 
+import gc
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import pyoxigraph
 
 from ..extractors import names
 from ..ontology.terms import OWL_FILE
@@ -27,6 +31,18 @@ _DERIVATION = 1
 _NAME_RULES = [Path(names.__file__), *sorted(Path(names.__file__).parent.glob("place*.py"))]
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Deriving makes millions of objects and next to no cycles; looking for them would take a quarter of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Writer:
     def __init__(self, catalog: Catalog, snapshots: Snapshots) -> None:
         self.catalog, self._snapshots = catalog, snapshots
@@ -36,7 +52,7 @@ class Writer:
             catalog.execute("BEGIN IMMEDIATE")
         catalog.upgrade()
         self.shelf = Shelf(catalog)
-        self._must_erase = False
+        self._must_erase = self._has_ruled = False
         if self._renews(
             "derivation", f"{_DERIVATION} {_digest(schema.DERIVED.encode(), *map(Path.read_bytes, _NAME_RULES))}"
         ):
@@ -86,13 +102,14 @@ class Writer:
         self.shelf.drop(document)
         self._must_erase |= erase
 
+    @_without_collection()
     def publish(self) -> None:
         catalog = self.catalog
         self.shelf.retire_replaced()
         touched, self.shelf.touched = self.shelf.touched, Touched()
         fusion = FusionSettings.among(self.settings)
         touched.fusion = self._renews("fusion", fusion.version())
-        changes = derive(catalog, touched, fusion) if touched != Touched() else None
+        changes = derive(catalog, touched, fusion) if self._has_ruled or touched != Touched() else None
         name = catalog.meta("snapshot")
         layout = f"{LAYOUT} {catalog.meta('base')} {_digest(OWL_FILE.read_bytes())}"
         # Oxigraph never forgets a string that it has stored, so erasing means writing the graph anew.
@@ -109,11 +126,23 @@ class Writer:
         if self._must_erase:
             catalog.execute("VACUUM")  # a page that was split keeps stale copies of its rows
             catalog.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        self._must_erase = False
+        self._must_erase = self._has_ruled = False
         catalog.execute("BEGIN IMMEDIATE")
 
+    def finish(self) -> None:
+        """Publishes, and after a large write leaves the graph quick to query and to add to."""
+        self.publish()
+        if self._renews("unsettled", ""):
+            self.catalog.set_meta("snapshot", self._snapshots.settled(self.catalog.meta("snapshot")))
+            self.publish()
+
     def _write_graph(self, parent: str | None, changes: Changes | None) -> str:
-        return self._snapshots.make(parent, lambda graph: GraphEditor(graph, self.catalog).write(changes))
+        def edit(graph: pyoxigraph.Store) -> None:
+            with self._snapshots.spool() as spool:
+                if GraphEditor(graph, self.catalog, spool).write(changes):
+                    self.catalog.set_meta("unsettled", "yes")
+
+        return self._snapshots.make(parent, edit)
 
     def _renews(self, name: str, version: str) -> bool:
         was = self.catalog.meta(name)
@@ -125,7 +154,7 @@ class Writer:
         deals = (self.catalog.value("SELECT deal FROM claims WHERE key = ?", key) for key in decision.claims)
         touched.deals.update(filter(None, deals))
         touched.decided_names.update(decision.names)
-        touched.decisions = True
+        self._has_ruled = True
 
 
 def _digest(*contents: bytes) -> str:

@@ -24,7 +24,7 @@ from tests.stores import Said, put, quads
 def entities(*mentions, aliases=()):
     """A mention is a name, or a name with its ticker and count; an alias comes with its name and count."""
     rows = [(name, None, 1) if isinstance(name, str) else name for name in mentions]
-    uses = Uses(Counter({Use(name, ticker or "", True): count for name, ticker, count in rows}))
+    uses = Uses({Use(name, ticker or "", True): count for name, ticker, count in rows}, Counter())
     for alias, name, count in aliases:
         uses.aliases[Use(name, alias, True)] += count
     with closing((catalog := Catalog(Path(":memory:"))).connection):

@@ -1,0 +1,152 @@
+"""Whatever the history of a store, it equals one that is built at once from what it now holds."""
+
+import random
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from dealgraph.documents.relation import Stance, Tie
+from dealgraph.kg import derive
+from dealgraph.kg.catalog import Catalog
+from dealgraph.kg.changes import Touched
+from dealgraph.kg.entity_lists import Listed
+from dealgraph.kg.features import records_of
+from dealgraph.kg.fusion import FusionSettings, Rulings, fuse
+from dealgraph.kg.records import Action, Decision, Findings, Stage
+from dealgraph.kg.store import Store
+from dealgraph.kg.writer import Writer
+from tests.stores import Said, Told, quads
+
+FIRMS = [
+    "Acme Corp=AC@ACM", "Acme", "AC", "Acme AG", "Acme Systems Inc=Acme", "Acme Motor Corp@ACM", "Bolt Inc", "Bolt",
+    "Bolt Steel", "Cask Dyne Ltd=Cask", "Cask", "Cask Dyne Inc", "Ada B. King", "Ada B King", "Ada King", "Brazil",
+    "Eddy Plc@EDDY3", "EDDY4", "Big Eddy",
+]  # fmt: skip
+ENDS = [*FIRMS, "person:Ada King=King", "person:King", "person:Bo Lund", "place:Brasil", "place:Bolt"]
+DAYS = ["2008-01-10", "2008-02-10", "2008-09-01", "2011-05-01", None]
+PRICES = ["$5 billion", "$5.2 billion", "$4 billion", "1 billion euros for a stake", "a secret"]
+LISTS = [Listed(("Eddy", "Big Eddy"), ("EDDY3",)), Listed(("Bolt Inc", "Cask"), (), ("cik:1",)), Listed(("Acme AG",))]
+DERIVED = {
+    "names": "*", "entities": "key, record", "name_uses": "*", "alias_uses": "*", "openings": "*", "bonds": "*",
+    "links": "*", "deals": "*", "deal_parties": "*", "connections": "*", "claims": "key, deal",
+    "entity_ranks JOIN entities USING (n)": "key, mentions, type", "predicate_uses WHERE deals": "*",
+    "mentions JOIN documents USING (n)": "name, key, is_party", "meta WHERE name IN ('ties', 'relations') AND 0 + value": "*",
+}  # fmt: skip
+
+
+def article(chance, firms, number):
+    """A deal and a relation in one text."""
+    payer, target, payee = chance.sample(firms, 3)
+    said = Said(
+        chance.choice(DAYS),
+        f"It is {chance.choice(PRICES)}, says source {chance.randrange(9)}.",
+        payer if chance.random() < 0.85 else "",
+        target,
+        payee if chance.random() < 0.2 else "",
+        chance.choice(["proposed", "agreed", "completed", "cancelled"]),
+        chance.choice(["acquisition", "acquisition", "loan"]),
+        chance.choice(["published", "published", None, "2007"]),
+        chance.choice([0.5, 0.9]),
+        title=f"Report {number}",
+    )
+    subject, other = chance.sample(ENDS, 2)
+    told = Told(None, subject, "is", other, chance.choice([None, *list(Tie)[:4]]), chance.choice(list(Stance)))
+    deal, relation = said.findings(), told.findings()
+    return said.document(), Findings(deal.versions | relation.versions, deal.claims, relations=relation.relations)
+
+
+def tables(catalog):
+    return {table: set(catalog.execute(f"SELECT {columns} FROM {table}")) for table, columns in DERIVED.items()}
+
+
+def change(chance, writer, held, firms, number):
+    """Makes one random change, and notes it in `held`."""
+    luck, articles = chance.random(), held["articles"]
+    if luck < 0.15 and articles:
+        writer.remove(key := chance.choice(sorted(articles)), erase=False)
+        del articles[key]
+    elif luck < 0.25 and articles:
+        document, findings = articles[key := chance.choice(sorted(articles))]
+        articles[key] = document, replace(findings, relations=article(chance, firms, 0)[1].relations)
+        stages = chance.choice([findings.versions, {Stage.RELATIONS: "by-hand"}])
+        writer.shelf.update(document, replace(articles[key][1], versions=stages))
+    elif luck < 0.28:
+        held["list"] = chance.sample(LISTS, chance.randrange(4))
+        writer.load_list("list", held["list"])
+    elif luck < 0.32:
+        action, claims = chance.choice(list(Action)), writer.catalog.column("SELECT key FROM claims ORDER BY key")
+        names = [name.split("=")[0].split("@")[0] for name in chance.sample(FIRMS, 1 + (action == Action.MERGE))]
+        anchors = {"names": tuple(names)} if action in (Action.MERGE, Action.SPLIT) else {"claims": tuple(claims[:1])}
+        writer.decide(Decision(action, datetime.fromtimestamp(number, UTC), "editor", **anchors))
+    elif luck < 0.34 and (decisions := writer.catalog.decisions()):
+        writer.undo(chance.choice(decisions).key)
+    else:
+        document, findings = article(chance, firms, number)
+        articles[document.key] = document, findings
+        writer.shelf.put(document, findings)
+
+
+def fill(writer, held, decisions):
+    writer.load_list("list", held["list"])
+    for made in decisions:
+        writer.decide(made)
+    for document, findings in held["articles"].values():
+        writer.shelf.put(document, findings)
+
+
+@contextmanager
+def in_memory():
+    """A writer that never publishes."""
+    with closing((catalog := Catalog(Path(":memory:"))).connection):
+        catalog.create()
+        yield Writer(catalog, None)
+
+
+def derive_only(writer):
+    touched, writer.shelf.touched = writer.shelf.touched, Touched()
+    derive.derive(writer.catalog, touched, FusionSettings())
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.too_slow])
+@given(st.integers(0, 10**6))
+def test_any_history_gives_the_graph_of_a_build_at_once(tmp_path_factory, seed):
+    chance, held = random.Random(seed), {"articles": {}, "list": []}
+    store = Store(tmp_path_factory.mktemp("history"))
+    with store.write(create=True) as writer:
+        for number in range(40):
+            change(chance, writer, held, FIRMS, number)
+            if chance.random() < 0.2:
+                writer.publish()
+        decisions = writer.catalog.decisions()
+    with (at_once := Store(tmp_path_factory.mktemp("at-once"))).write(create=True) as writer:
+        fill(writer, held, decisions)
+    assert quads(store) == quads(at_once)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.too_slow])
+@given(st.integers(0, 10**6))
+def test_any_history_gives_the_catalog_of_a_build_at_once(seed):
+    chance, held = random.Random(seed), {"articles": {}, "list": []}
+    firms = chance.sample(FIRMS, chance.choice([4, 8, len(FIRMS)]))
+    with pytest.MonkeyPatch.context() as patch, in_memory() as writer:
+        patch.setattr(derive, "CORES_AT_ONCE", chance.choice([1, 3, 100]))
+        patch.setattr(derive, "DOCUMENTS_AT_ONCE", chance.choice([1, 3, 100]))
+        for number in range(chance.choice([15, 70])):
+            change(chance, writer, held, firms, number)
+            if chance.random() < 0.5:
+                derive_only(writer)
+        derive_only(writer)
+        catalog = writer.catalog
+        found, decisions = tables(catalog), catalog.decisions()
+        records = records_of(catalog.stories("document", set(held["articles"])))
+        fused = fuse(records, FusionSettings(), Rulings.of(decisions))
+        assert {deal.key: deal for deal in fused} == {key: catalog.deal(key) for key, *_ in found["deals"]}
+    with in_memory() as writer:
+        fill(writer, held, decisions)
+        derive_only(writer)
+        assert found == tables(writer.catalog)
