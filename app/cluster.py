@@ -7,13 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .analysis import Analyst
 from .workers import Batch, Outcomes, WorkerDied, analyse_batch
-
-if TYPE_CHECKING:
-    from distributed import Future
 
 _CONNECT_SECONDS = 5
 _POLL_SECONDS = 1
@@ -26,6 +23,8 @@ class ClusterError(ValueError):
 
 
 class Cluster:
+    """Dask's client and futures are `Any` here, as their annotations also cover asynchronous use."""
+
     def __init__(self, analyst: Analyst, address: str) -> None:
         self._analyst, self._address = analyst, address
         try:
@@ -48,11 +47,11 @@ class Cluster:
             self._size, self._counted = sum(self._ask(self._client.nthreads).values()), time.monotonic()
         return self._size
 
-    def submit(self, batch: Batch) -> "Future":
+    def submit(self, batch: Batch) -> Any:
         call = pickle.dumps(_Call(self._analyst, batch, _versions(self._analyst, batch)))
         return self._ask(self._client.submit, pickle.loads, call, pure=False)
 
-    def result(self, future: "Future") -> Outcomes:
+    def result(self, future: Any) -> Outcomes:
         from distributed import KilledWorker
 
         self._await(future)
@@ -68,7 +67,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def _await(self, future: "Future") -> None:
+    def _await(self, future: Any) -> None:
         """Work is submitted to an empty cluster too, since an adaptive one starts workers only when it has some."""
         empty_since = None
         while not self._ask(_ends_soon, future):
@@ -92,7 +91,7 @@ class Cluster:
         return ClusterError(f"{self._address}: {message}")
 
 
-def _ends_soon(future: "Future") -> bool:
+def _ends_soon(future: Any) -> bool:
     try:
         future.exception(timeout=_POLL_SECONDS)
     except TimeoutError:

@@ -177,9 +177,8 @@ def test_a_worker_with_another_model_is_refused(cluster, tmp_path):
     newer = "from dealgraph.extractors import model; model._CODE_VERSION = 999"
     with cluster.workers(1, "--no-nanny", "--preload", newer):
         result = run("ingest", SAMPLES, "--store", tmp_path, "--scheduler", cluster.address, status=1)
-    assert (
-        "it has deals-999-" in result.stderr and f"this machine has {Analyst.of({}).deals.version()};" in result.stderr
-    )
+    assert "it has deals-999-" in result.stderr
+    assert f"this machine has {Analyst.of({}).deals.version()};" in result.stderr
     assert not deals(Store(tmp_path))
 
 
