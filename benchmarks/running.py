@@ -4,10 +4,14 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 PROGRAM = Path(sys.executable).with_name("dealgraph")
 
@@ -19,22 +23,26 @@ class Run(NamedTuple):
 
 
 def timed(*command: object) -> Run:
-    import psutil
+    """Memory is sampled four times a second, so it says nothing of a short command."""
+    sizes, ended = [0], threading.Event()
+
+    def sample() -> None:
+        while not ended.wait(0.25):
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                sizes.append(sum(one.memory_info().rss for one in (parent, *parent.children(recursive=True))))
 
     with tempfile.TemporaryFile() as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(list(map(str, command)), stdout=output)
-        while process.poll() is None:
-            try:
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-                process.wait(0.25)
-            except psutil.Error:
-                continue
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output)
+        threading.Thread(target=sample, daemon=True).start()
+        status = process.wait()
         seconds = time.perf_counter() - started
-        if process.wait():
+        ended.set()
+        if status:
             sys.exit(f"{command} failed")
         output.seek(0)
-        return Run(seconds, peak / 1e6, output.read())
+        return Run(seconds, max(sizes) / 1e6, output.read())
 
 
 def score(data: Path, task: str, labels: Path, predictions: bytes) -> dict[str, Any]:
