@@ -26,7 +26,5 @@ def current_key(catalog: Catalog, type: str, key: str) -> str | None:
 
 
 def shown_on(type: str, key: str) -> tuple[str, str]:
-    """The type and key of the page that shows the resource."""
-    if type == "relation":
-        return "document", key.partition("-")[0]
-    return ("entity", key.partition(".")[0]) if type == "tie" else (type, key)
+    """The type and key of the page that shows the resource. A tie is a connection that some report bears out."""
+    return "connection" if type == "tie" else type, key

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browsing import MARKUP, NEWS, REPORT, world
+from tests.browsing import CALLS, MARKUP, NEWS, REPORT, TOLD, wider_world
 from tests.serving import serving
 
 pytestmark = pytest.mark.system
@@ -16,7 +16,7 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(world(tmp_path_factory.mktemp("browser")).path, "--curate") as running:
+    with serving(wider_world(tmp_path_factory.mktemp("browser")).path, "--curate") as running:
         yield running
 
 
@@ -49,7 +49,7 @@ def test_search_suggests_and_works_by_keyboard(visit):
     with visit("deals") as page:
         page.keyboard.press("/")
         page.keyboard.type("cra")
-        expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["Crane Bank3 deals"])
+        expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["Crane Bank3 deals, 1 connection"])
         page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("Crane Bank")
@@ -103,6 +103,34 @@ def test_a_click_on_a_summary_line_shows_its_passage(visit):
         expect(page.locator(".text .passage:has(:target)")).to_be_in_viewport()
 
 
+def test_the_keyboard_leads_from_a_person_to_all_the_evidence_and_its_place(visit):
+    with visit("deals") as page:
+        page.keyboard.press("/")
+        page.keyboard.type("lund")
+        expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["Bo Lundperson · 1 connection"])
+        page.keyboard.press("ArrowDown")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="3 reports on Acme Corp").press("Enter")
+        expect(page.locator("#standing")).to_contain_text("Former.")
+        page.get_by_role("link", name="News of 2008-03-05").press("Enter")
+        expect(page.locator(".text .passage:has(:target)")).to_have_text("Bo Lund once ran Acme Corp.")
+
+
+def test_a_figure_leads_to_its_bullet_and_its_words_in_the_transcript(visit):
+    with visit("page/entity/acme") as page:
+        page.get_by_role("link", name="$1.42bn").click()
+        expect(page.locator("#line-1 .given")).to_have_text("Revenue · Q1 2021 · $1.42bn reported")
+        expect(page.locator(".text .shown")).to_have_text("Revenue was $1.42 billion.")
+
+
+def test_the_editor_runs_the_query_of_a_heading(visit):
+    with visit("page/entity/acme/relations?under=owns") as page:
+        page.get_by_text("Show as SPARQL").click()
+        expect(page.locator(".CodeMirror")).to_be_visible()
+        page.get_by_role("button", name="Run").click()
+        expect(page.locator("#results tbody tr")).to_have_count(2)
+
+
 @pytest.mark.parametrize("scripts", [True, False])
 def test_accepting_and_undoing_take_one_click_each(visit, scripts):
     with visit("candidates", java_script_enabled=scripts) as page:
@@ -119,6 +147,10 @@ def test_every_page_fits_a_phone(visit):
         deal = page.locator("td.name a").first.get_attribute("href")
         paths = ["/", "deals", deal, deal.replace("deal", "claim"), "page/entity/acme", "candidates?party=Acme"]
         paths += ["documents", f"page/document/{NEWS[-1].document().key}", f"page/document/{REPORT.key}"]
+        paths += [f"page/document/{document.key}" for document in (CALLS[1][0], TOLD[-1].document())]
+        paths += ["entities", "page/entity/ada-king_person", "page/entity/acme/relations", "page/entity/acme/figures"]
+        page.goto("page/connection/acme..fjord-as")
+        paths += [page.url, page.get_by_role("link", name="Relation", exact=True).get_attribute("href")]
         for path in (*paths, "search?q=a", "page/ontology", "query", "decisions", "hidden", "nowhere"):
             page.goto(path)
             assert page.evaluate("document.documentElement.scrollWidth") <= 340, path

@@ -7,7 +7,7 @@ import pytest
 from dealgraph.kg.sparql import run_query
 from dealgraph.kg.store import Store
 from tests.browsing import ACME, BOLT, NEWS, client_of, link, listed, read, texts, words, world
-from tests.stores import Said, deals, put, quads
+from tests.stores import Said, Told, deals, put, quads
 
 BOLT_DEAL = "Acquisition of Bolt Labs by Acme Corp"
 FIGURE = "/candidates?party=Acme&kind=acquisition"
@@ -114,6 +114,23 @@ def test_entities_that_share_the_first_word_are_one_click_from_a_merge(client, s
     assert texts(page, "//*[@id='identity']//li/a") == ["Crane Holdings"]
     click(client, page, "Merge", "//li")
     assert decisions(store)[0].names == ("Crane Bank", "Crane Holdings")
+
+
+def test_people_merge_with_people_and_split_under_their_plain_names(client, store):
+    put(
+        store.path,
+        Told("2012-02-01", "person:Robert Crane", "heads", "Crane Bank", "executiveOf"),
+        Told("2012-02-02", "person:Bob Crane", "runs", "Crane Bank", "executiveOf"),
+        Told("2012-02-03", "Crane Bank", "is based in", "place:Crane", "locatedIn"),
+    )
+    page = read(client, "/page/entity/robert-crane_person")
+    assert texts(page, "//*[@id='identity']//li/a") == ["Bob Crane"]
+    page = click(client, page, "Merge", other="Bob Crane")
+    assert "Merged “Bob Crane”, “Robert Crane”" in words(page) and "‹" not in words(page)
+    assert link(page, "2 reports")
+    click(client, page, "Split", "//li[contains(., 'Bob Crane')]")
+    executives = texts(read(client, "/page/entity/crane-bank"), "//*[@id='under-executives']//p[@class='who']/a")
+    assert executives == ["Bob Crane", "Robert Crane"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from dealgraph.endpoint.pages.documents import PART
 from dealgraph.kg.browse import candidates
 from dealgraph.kg.sparql import run_query
 from dealgraph.ontology.terms import declared_names
-from tests.browsing import MARKUP, OUTLOOK, REPORT, client_of, link, listed, read, texts, words, world
+from tests.browsing import MARKUP, OUTLOOK, REPORT, client_of, link, listed, read, texts, wider_world, words, world
 from tests.stores import Said, deals, put
 
 BOLT_DEAL = "Acquisition of Bolt Labs by Acme Corp"
@@ -114,7 +114,7 @@ def test_search_finds_entities_and_titles_by_the_beginnings_of_words(client):
     assert texts(page, "//*[@id='entities']//li") == ["Acme Corp5 deals"]
     assert texts(page, "//*[@id='documents']//li//a") == ["Acme Corp Annual Report"]
     assert client.get("/suggestions?q=cra+b").json == [
-        {"label": "Crane Bank", "deals": 3, "url": "/page/entity/crane-bank"}
+        {"label": "Crane Bank", "type": None, "deals": 3, "note": "3 deals", "url": "/page/entity/crane-bank"}
     ]
     assert "Nothing matches “zebra”" in words(read(client, "/search?q=zebra"))
 
@@ -130,7 +130,7 @@ def test_the_ontology_has_an_anchor_for_each_term_and_the_counts_of_the_graph(cl
 
 @pytest.mark.parametrize(("base", "curate"), [(None, True), ("https://example.org/kg/", False)])
 def test_no_link_is_dead_or_leaves_the_prefix_and_markup_stays_text(tmp_path, base, curate):
-    client, start = client_of(world(tmp_path, base), curate), "/kg/" if base else "/"
+    client, start = client_of(wider_world(tmp_path, base), curate), "/kg/" if base else "/"
     waiting, pages, anchors = [start], {}, set()
     while waiting:
         if (url := waiting.pop()) in pages:
@@ -156,7 +156,7 @@ def test_no_link_is_dead_or_leaves_the_prefix_and_markup_stays_text(tmp_path, ba
 
 def test_an_empty_store_says_what_to_do(tmp_path):
     client = client_of(put(tmp_path), curate=True)
-    for url in ("/", "/deals", "/documents"):
+    for url in ("/", "/deals", "/entities", "/documents"):
         assert "dealgraph ingest" in words(read(client, url))
     for url in ("/search", "/candidates", "/decisions", "/hidden", "/page/ontology", "/query"):
         read(client, url)
@@ -185,11 +185,13 @@ def test_long_lists_lose_nothing_between_pages(tmp_path):
     [
         *(
             (f"/page/{type}/nope", 404, f"no such {type}")
-            for type in ("deal", "claim", "entity", "document", "decision")
+            for type in ("deal", "claim", "entity", "document", "decision", "relation", "connection")
         ),
         ("/nowhere", 404, "browse the deals"),
         ("/deals?page=0", 400, "whole number"),
         ("/documents?kind=poem", 400, "one of news, call, report"),
+        ("/entities?type=ship", 400, "one of organisation, person, place"),
+        ("/page/entity/acme/relations", 404, "has no relations"),
         ("/search?q=" + "a" * 301, 400, "at most 300"),
         ("/query?example=999", 404, "examples"),
         ("/hidden", 403, "--curate"),
@@ -202,7 +204,9 @@ def test_errors_are_pages_that_name_the_cause(client, url, status, message):
 @given(
     st.sampled_from(["/search?q=", "/suggestions?q=", "/documents?q=", "/deals?party=", "/candidates?party=",
                      "/deals?min_amount=", "/deals?year=", "/deals?page=", "/deals?min_confidence=", "/page/entity/",
-                     "/query?show=deals&party=", "/?decided=", "/deals?_external="]),
+                     "/query?show=deals&party=", "/?decided=", "/deals?_external=", "/entities?type=",
+                     "/page/connection/", "/page/connection/acme.", "/page/relation/",
+                     "/page/entity/acme-corp/relations?under=", "/page/entity/acme-corp/figures?metric="]),
     st.text(max_size=12) | st.text('"*^:()-.\'\0 aN1e', max_size=6),
 )  # fmt: skip
 def test_nothing_typed_breaks_a_page(client, url, text):

@@ -6,7 +6,21 @@ from werkzeug.exceptions import HTTPException
 
 from ...documents.claim import Kind, Status
 from ..context import settings
-from . import curation, deals, documents, entities, errors, home, links, marking, ontology, query, wording
+from . import (
+    curation,
+    deals,
+    documents,
+    entities,
+    errors,
+    figures,
+    home,
+    links,
+    marking,
+    ontology,
+    query,
+    relations,
+    wording,
+)
 
 _VIEWS = {
     "/": home.home,
@@ -15,6 +29,7 @@ _VIEWS = {
     "/deals": deals.deals,
     "/deals.csv": deals.deals_csv,
     "/candidates": entities.candidates,
+    "/entities": home.entities,
     "/documents": documents.documents,
     "/decisions": curation.decisions,
     "/hidden": curation.hidden,
@@ -23,6 +38,11 @@ _VIEWS = {
     "/page/deal/<key>": deals.deal,
     "/page/claim/<key>": deals.claim,
     "/page/entity/<key>": entities.entity,
+    "/page/entity/<key>/relations": relations.relations,
+    "/page/entity/<key>/figures": figures.figures,
+    "/page/entity/<key>/figures.csv": figures.figures_csv,
+    "/page/connection/<key>": relations.connection,
+    "/page/relation/<key>": relations.relation,
     "/page/document/<key>": documents.document,
     "/page/document/<key>/text": documents.document_text,
     "/page/decision/<key>": curation.decision,
@@ -42,7 +62,7 @@ def register(app: Flask) -> None:
 
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
-    jinja.filters.update(wording.FILTERS, sentence=marking.sentence)
+    jinja.filters.update(wording.FILTERS, sentence=marking.sentence, reported_sentence=marking.reported_sentence)
     jinja.tests.update(web_address=links.is_web_address)
     jinja.globals.update(  # pyright: ignore[reportCallIssue]
         settings=settings,
@@ -51,6 +71,8 @@ def register(app: Flask) -> None:
         page_of=links.page_of,
         here=links.here,
         passage_url=documents.passage_url,
+        lang=documents.lang,
+        connection_url=relations.connection_url,
         token=curation.token,
         just_decided=curation.just_decided,
     )

@@ -15,7 +15,7 @@ from ...kg.browse_entity import names_of, separable_names
 from ...kg.catalog import Catalog
 from ...kg.listing import entities_called
 from ...kg.records import Action, Deal, Decision
-from ...kg.senses import slug_of
+from ...kg.senses import slug_of, spoken
 from ...kg.store import StoreBusy
 from ..address import is_loopback
 from ..context import close_snapshot, settings, snapshot, store
@@ -95,18 +95,23 @@ def _decision(catalog: Catalog, action: Action) -> Decision:
         assert deal
         claims = tuple(sorted(deal.claims))
     elif action == Action.MERGE:
-        one, other = present("entity"), _named(catalog, request.form["other"].strip())
+        one = present("entity")
+        other = _named(catalog, request.form["other"].strip(), one)
         if one == other:
             raise BadRequest("Those names are one entity already.")
         names = tuple(sorted(names_of(catalog, one) + names_of(catalog, other)))
     else:
         names = (request.form["name"],)
         if slug_of(names[0]) not in map(slug_of, separable_names(catalog, present("entity"))):
-            raise BadRequest(f"“{names[0]}” is not one of several names of the entity. {_STALE}")
+            raise BadRequest(f"“{spoken(names[0])}” is not one of several names of the entity. {_STALE}")
     return Decision(action, datetime.now(UTC), _editor(), claims, names)
 
 
-def _named(catalog: Catalog, name: str) -> str:
+def _named(catalog: Catalog, name: str, like: str) -> str:
+    """A person or a place may share its name with an organisation; one of the type of `like` is meant."""
+    entity = catalog.entity(like)
+    if entity and entity.type and (key := current_key(catalog, "entity", f"{slug_of(name)}_{entity.type}")):
+        return key
     found = entities_called(catalog, name) if name else []
     if len(found) != 1:
         choices = f"Choose one of: {'; '.join(entity.label for entity in found)}." if found else ""

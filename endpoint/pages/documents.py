@@ -1,18 +1,21 @@
-"""The list of documents, and one document with its marks and its summary."""
+"""The list of documents, and one document with its marks, its relations and its summary."""
 
 import math
+from functools import lru_cache
 
 from flask import Response, render_template
+from markupsafe import Markup
 from werkzeug.exceptions import BadRequest
 
 from ...documents.document import Document, DocumentKind
+from ...documents.language import Language, reading_language
 from ...documents.span import Span
-from ...kg import browse, browse_search
+from ...kg import browse, browse_relations, browse_search
 from ...kg.records import Deal, Testimony
 from ..context import snapshot
-from .home import typed
-from .links import page_of, require
-from .marking import claim_marks, in_context, marked_text
+from .figures import Issued, issued_by
+from .links import page_of, require, typed
+from .marking import claim_marks, in_context, marked_text, relation_marks
 from .paging import Paging
 
 # A longer text is shown in parts of about this many characters.
@@ -32,6 +35,15 @@ def documents() -> str:
 def passage_url(document: str, span: Span) -> str:
     part = span.start // PART + 1
     return page_of("document", document, part=part if part > 1 else None, _anchor=f"at-{span.start}")
+
+
+@lru_cache(maxsize=1 << 14)
+def lang(document: str) -> Markup:
+    """The attribute for an element that holds a document's words. A key names a text, so the answer never changes."""
+    found = snapshot().catalog.document(document)
+    assert found
+    language = reading_language(found.text)
+    return Markup() if language == Language.ENGLISH else Markup(' lang="{}"').format(language or "")
 
 
 def _stored(key: str) -> Document:
@@ -59,6 +71,12 @@ def document(key: str) -> str:
     lines = summary.lines if summary else ()
     passages = [*(t.claim.evidence for t in testimonies), *(span for line in lines for span in line.evidence)]
     marks = [mark for testimony in testimonies for mark in claim_marks(testimony.claim)]
+    relations = catalog.relations(key)
+    in_window = [relation for relation in relations if relation.evidence.overlaps(window)]
+    # A deal's marks say more, so they keep their words.
+    taken = {offset for mark in marks if window.holds(mark.span) for offset in range(*mark.span)}
+    marks += {mark for one in in_window for mark in relation_marks(one) if taken.isdisjoint(range(*mark.span))}
+    relation_paging = Paging.asked(len(relations), 25, "relations")
     issuer, fiscal_year = browse.issuer_and_year(catalog, key)
     return render_template(
         "document.html",
@@ -69,12 +87,24 @@ def document(key: str) -> str:
         fiscal_year=fiscal_year,
         paging=paging,
         window=window,
-        text=marked_text(record.text, window, passages, marks),
+        text=marked_text(record.text, window, passages, marks, (relation.evidence for relation in in_window)),
         summary=summary,
         lines=[(line, [(span, in_context(record.text, span)) for span in line.evidence]) for line in lines],
         claims=_with_deals([t for t in testimonies if t.claim.evidence.overlaps(window)]),
         claim_count=len(testimonies),
+        relations=browse_relations.relations_in(catalog, key, relation_paging.size, relation_paging.offset),
+        relation_paging=relation_paging,
+        neighbours=_neighbours(issuer.key, key) if issuer and record.kind == DocumentKind.CALL else {},
     )
+
+
+def _neighbours(company: str, key: str) -> dict[str, Issued]:
+    """The company's calls for the periods before and after this one's."""
+    issued = issued_by(snapshot().catalog, company)
+    calls = [one for one in issued if one.source.kind == DocumentKind.CALL and one.period and one.period.year]
+    keys = [call.source.key for call in calls]
+    places = {"Earlier": keys.index(key) + 1, "Later": keys.index(key) - 1} if key in keys else {}
+    return {name: calls[place] for name, place in places.items() if 0 <= place < len(calls)}
 
 
 def _with_deals(testimonies: list[Testimony]) -> list[tuple[browse.Candidate, Deal | None]]:

@@ -1,24 +1,29 @@
 """An entity's page, and its candidates by counterpart."""
 
+import re
 from collections import Counter
 from dataclasses import asdict
 from itertools import groupby
 
 from flask import render_template
 
-from ...kg import browse, browse_entity
+from ...documents.relation import EntityType
+from ...kg import browse, browse_entity, browse_relations
 from ...kg.browse_search import Match, busiest_entities, find_entities
 from ...kg.catalog import Catalog
 from ...kg.listing import DealFilter, entities_called, find_deals
 from ...kg.records import Entity
 from ..context import settings, snapshot
 from .charts import network, year_chart
+from .figures import grid, issued_by, stated_in
 from .filters import DealForm
-from .home import typed
-from .links import require
+from .links import require, typed
 from .paging import Paging
+from .relations import first_under
 
 _NEIGHBOURS = 12
+# About as many as the relations panel shows, over all its headings.
+_CONNECTIONS = 20
 CANDIDATES_A_DEAL = 10
 
 
@@ -31,8 +36,11 @@ def entity(key: str) -> str:
     ledger, by_year = browse_entity.ledgers(parts)
     counterparts = [counterpart for counterpart in browse_entity.counterparts(catalog, key) if counterpart.key]
     neighbours = counterparts[:_NEIGHBOURS]
-    sources, summarised = browse_entity.sources_naming(catalog, key), browse_entity.summarised_for(catalog, key)
-    summary_paging = Paging.asked(len(summarised), 4, "summaries")
+    source_paging = Paging.asked(browse_entity.count_sources(catalog, key), 10, "documents")
+    issued = issued_by(catalog, key)
+    summary_paging, stated = Paging.asked(len(issued), 4, "summaries"), stated_in(issued)
+    headings = browse_relations.headings(catalog, key)
+    a_heading = max(_CONNECTIONS // max(len(headings), 2), 3)
     return render_template(
         "entity.html",
         entity=record,
@@ -48,9 +56,12 @@ def entity(key: str) -> str:
         counterparts=counterparts,
         counterpart_paging=Paging.asked(len(counterparts), _NEIGHBOURS, "counterparts"),
         network=network(neighbours, browse_entity.ties_among(catalog, [neighbour.key for neighbour in neighbours])),
-        sources=sources,
-        source_paging=Paging.asked(len(sources), 10, "documents"),
-        summaries=[(source, catalog.summary(source.key)) for source in summary_paging.of(summarised)],
+        groups=[first_under(catalog, key, heading, a_heading) for heading in headings],
+        sources=browse_entity.sources_naming(catalog, key, source_paging.size, source_paging.offset),
+        source_paging=source_paging,
+        stated=stated,
+        grid=grid(stated),
+        summaries=summary_paging.of(issued),
         summary_paging=summary_paging,
         decisions=browse.decisions_on(catalog, names=browse_entity.names_of(catalog, key)),
         separable=browse_entity.separable_names(catalog, key),
@@ -59,9 +70,11 @@ def entity(key: str) -> str:
 
 
 def _lookalikes(catalog: Catalog, entity: Entity) -> list[Match]:
-    first_word = entity.key.removeprefix("the-").partition("-")[0]
-    matches = find_entities(catalog, first_word, 20)
-    return [match for match in matches if match.key != entity.key and first_word in match.key.split("-")][:6]
+    """Those of no other type that share its first word, or a person's last."""
+    words = entity.key.removeprefix("the-").partition("_")[0].split("-")
+    word = words[-1 if entity.type == EntityType.PERSON else 0]
+    matches = [match for match in find_entities(catalog, word, 20) if len({match.type, entity.type} - {None}) < 2]
+    return [match for match in matches if match.key != entity.key and word in re.split("[-_]", match.key)][:6]
 
 
 def candidates() -> str:

@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest
 from ...documents.claim import Kind, Status
 from ...extractors.amounts import dollars_in
 from ...kg.listing import SORTS, DealFilter
-from .home import typed
+from .links import typed
 
 # Oxigraph's decimals end soon after, and the filter must also run as SPARQL.
 _MOST_DOLLARS = 10**18

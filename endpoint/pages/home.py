@@ -1,25 +1,19 @@
-"""The home page and search."""
+"""The home page, search, and the list of entities."""
 
 from collections import Counter
 
-from flask import Response, jsonify, render_template, request
+from flask import Response, jsonify, render_template
 from werkzeug.exceptions import BadRequest
 
-from ...kg import browse, browse_search
-from ...kg.listing import DealFilter, find_deals
+from ...documents.relation import EntityType
+from ...kg import browse, browse_connections, browse_search
+from ...kg.browse_search import Match
+from ...kg.listing import DealFilter, count_deals, find_deals
 from ..context import snapshot
 from .charts import year_chart
-from .links import page_of
+from .links import page_of, typed
 from .paging import Paging
-
-LONGEST_NAME = 300
-
-
-def typed(parameter: str) -> str:
-    text = request.args.get(parameter, "").strip()
-    if len(text) > LONGEST_NAME:
-        raise BadRequest(f"The parameter “{parameter}” may have at most {LONGEST_NAME} characters.")
-    return text
+from .wording import count
 
 
 def home() -> str:
@@ -37,6 +31,9 @@ def home() -> str:
     return render_template(
         "home.html",
         holdings=browse.holdings(catalog),
+        types=browse_connections.count_by_type(catalog),
+        relations=browse.count_relations(catalog),
+        ties=browse.count_ties(catalog),
         deals=deals,
         dollars=dollars,
         undated=undated,
@@ -54,7 +51,7 @@ def search() -> str:
         "search.html",
         text=text,
         entity_paging=entities,
-        entities=browse_search.find_entities(catalog, text, entities.size, entities.offset),
+        entities=_noted(browse_search.find_entities(catalog, text, entities.size, entities.offset)),
         document_paging=documents,
         documents=browse_search.find_documents(catalog, text, None, documents.size, documents.offset) if text else [],
     )
@@ -62,4 +59,33 @@ def search() -> str:
 
 def suggestions() -> Response:
     matches = browse_search.find_entities(snapshot().catalog, typed("q"), 8)
-    return jsonify([{"label": one.label, "deals": one.deals, "url": page_of("entity", one.key)} for one in matches])
+    return jsonify(
+        [
+            {"label": one.label, "type": one.type, "deals": one.deals, "note": note, "url": page_of("entity", one.key)}
+            for one, note in _noted(matches)
+        ]
+    )
+
+
+def entities() -> str:
+    catalog, asked = snapshot().catalog, typed("type")
+    if asked and asked not in list(EntityType):
+        raise BadRequest(f"An entity's type is one of {', '.join(EntityType)}.")
+    kind, types = EntityType(asked) if asked else None, browse_connections.count_by_type(catalog)
+    paging = Paging.asked(types.get(kind, 0) if kind else sum(types.values()), 50)
+    found = filter(None, map(catalog.entity, browse_connections.most_named(catalog, kind, paging.size, paging.offset)))
+    matches = [Match(one.key, one.label, count_deals(catalog, DealFilter(party=one.key)), one.type) for one in found]
+    return render_template("entities.html", kind=kind, types=types, paging=paging, entities=_noted(matches))
+
+
+def _noted(matches: list[Match]) -> list[tuple[Match, str]]:
+    """Each with what the store has on it."""
+
+    def note(match: Match) -> str:
+        counts = {
+            "deal": match.deals,
+            "connection": browse_connections.count_connections(snapshot().catalog, match.key),
+        }
+        return ", ".join(count(number, noun) for noun, number in counts.items() if number)
+
+    return [(match, note(match)) for match in matches]

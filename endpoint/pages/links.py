@@ -1,16 +1,24 @@
-"""Links between pages, and the way from a page's key to its record."""
+"""Links between pages, their parameters, and the way from a page's key to its record."""
 
 from typing import Any
 from urllib.parse import urlencode
 
 from flask import abort, redirect, request, url_for
-from werkzeug.exceptions import NotFound
+from werkzeug.exceptions import BadRequest, NotFound
 
 from ..context import snapshot
 from ..resources import current_key
 
 # They describe the request before, so no link carries them on.
 _PASSING = ("decided", "undone")
+LONGEST_NAME = 300
+
+
+def typed(parameter: str) -> str:
+    text = request.args.get(parameter, "").strip()
+    if len(text) > LONGEST_NAME:
+        raise BadRequest(f"The parameter “{parameter}” may have at most {LONGEST_NAME} characters.")
+    return text
 
 
 def page_of(type: str, key: str, **values: Any) -> str:
@@ -40,4 +48,4 @@ def require(type: str, key: str) -> None:
     if current is None:
         raise NotFound(f"The store has no such {type}. It may have been removed, or the address may be mistyped.")
     if current != key:
-        abort(redirect(with_parameters(page_of(type, current), request.args.to_dict()), 303))
+        abort(redirect(with_parameters(url_for(request.endpoint or "", key=current), request.args.to_dict()), 303))

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from ...documents.claim import Claim
+from ...documents.relation import Relation
 from ...documents.span import Span
+from ...kg.browse_relations import Reported
 from ...kg.records import Testimony
 
 
@@ -24,6 +26,14 @@ def sentence(testimony: Testimony) -> Markup:
     return marked(testimony.sentence, claim_marks(testimony.claim), testimony.claim.evidence.start)
 
 
+def relation_marks(relation: Relation) -> list[Mark]:
+    return [Mark(relation.subject.span, "name"), Mark(relation.phrase, "phrase"), Mark(relation.object.span, "name")]
+
+
+def reported_sentence(report: Reported) -> Markup:
+    return marked(report.sentence, relation_marks(report.relation), report.relation.evidence.start)
+
+
 def marked(words: str, marks: Iterable[Mark], start: int = 0) -> Markup:
     """`words` begin at `start` of their document. Of marks that overlap, the one that ends first is shown."""
     whole, position, pieces = Span(start, start + len(words)), 0, []
@@ -38,8 +48,15 @@ def marked(words: str, marks: Iterable[Mark], start: int = 0) -> Markup:
     return Markup().join([*pieces, words[position:]])
 
 
-def marked_text(text: str, window: Span, passages: Iterable[Span], marks: Iterable[Mark]) -> Markup:
-    """A stretch of the text. Each passage gets the anchor `at-START`; passages that overlap share one element."""
+def marked_text(
+    text: str, window: Span, passages: Iterable[Span], marks: Iterable[Mark], unshaded: Iterable[Span] = ()
+) -> Markup:
+    """A stretch of the text. Each passage gets the anchor `at-START`; passages that overlap share one element.
+
+    `unshaded` are more passages, which stand out only when a link leads to them.
+    """
+    shaded = set(passages)
+    shaded_starts = {span.start for span in shaded}
     waiting = sorted((mark for mark in marks if window.holds(mark.span)), reverse=True)
 
     def stretch(start: int, end: int) -> Markup:
@@ -49,12 +66,13 @@ def marked_text(text: str, window: Span, passages: Iterable[Span], marks: Iterab
         return marked(text[start:end], own, start)
 
     position, pieces = window.start, []
-    for span, starts in _joined(span for span in passages if span.overlaps(window)):
+    for span, starts in _joined(span for span in shaded.union(unshaded) if span.overlaps(window)):
         first, last = max(span.start, window.start), min(span.end, window.end)
         anchors = Markup().join(Markup('<span id="at-{}"></span>').format(start) for start in starts)
+        style = "passage unshaded" if shaded_starts.isdisjoint(starts) else "passage"
         pieces += [
             stretch(position, first),
-            Markup('<span class="passage">{}{}</span>').format(anchors, stretch(first, last)),
+            Markup('<span class="{}">{}{}</span>').format(style, anchors, stretch(first, last)),
         ]
         position = last
     return Markup().join([*pieces, stretch(position, window.end)])

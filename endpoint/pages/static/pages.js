@@ -36,8 +36,8 @@ function suggest(input, number) {
 
   function option(match, position) {
     const item = Object.assign(document.createElement("li"), { id: `${list.id}-${position}`, role: "option" });
-    const deals = `${match.deals.toLocaleString("en")} ${match.deals === 1 ? "deal" : "deals"}`;
-    item.append(match.label, Object.assign(document.createElement("small"), { textContent: deals }));
+    const note = [match.type !== "organisation" && match.type, match.note].filter(Boolean).join(" · ");
+    item.append(match.label, Object.assign(document.createElement("small"), { textContent: note }));
     item.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus in the field
     item.addEventListener("click", () => choose(match));
     return item;
