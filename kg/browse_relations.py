@@ -28,7 +28,8 @@ _TITLES: dict[Tie | None, tuple[str, str]] = {
 _SIDES = ("subject", "object")
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Heading:
     """One tie in one direction, or with no tie the open relations. `key` names it in an address."""
 
     key: str

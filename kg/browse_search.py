@@ -8,6 +8,8 @@ from .browse_entity import SOURCE_COLUMNS, Source
 from .catalog import Catalog
 from .senses import slug_of
 
+_MATCHING = "document_search WHERE document_search MATCH ?"
+
 
 class Match(NamedTuple):
     key: str
@@ -51,12 +53,15 @@ def _match(catalog: Catalog, key: str) -> Match:
 
 
 def _titled(text: str, kind: str | None) -> tuple[str, list[str]]:
-    tests = {"n IN (SELECT rowid FROM document_search WHERE document_search MATCH ?)": text and _expression(text)}
-    used = {test: value for test, value in (tests | {"kind = ?": kind}).items() if value}
+    """The plus has SQLite go back through an index of all documents, which is quicker than sorting many matches."""
+    tests = {f"+n IN (SELECT rowid FROM {_MATCHING})": text and _expression(text), "kind = ?": kind}
+    used = {test: value for test, value in tests.items() if value}
     return " AND ".join(used) or "1", list(used.values())
 
 
 def count_documents(catalog: Catalog, text: str, kind: str | None = None) -> int:
+    if text and not kind:
+        return catalog.value(f"SELECT count(*) FROM {_MATCHING}", _expression(text))
     where, arguments = _titled(text, kind)
     return catalog.value(f"SELECT count(*) FROM documents WHERE {where}", *arguments)
 

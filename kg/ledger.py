@@ -124,6 +124,6 @@ class _Ledger:
 def _link_rows(records: Iterable[Record]) -> Iterator[tuple[str, str, int | None, str | None]]:
     for record in records:
         key, reports, years = record.as_rival()
-        priced = reports, None if years is None else pack(sorted(years))
+        packed = None if years is None else pack(sorted(years))
         for link in {link for claim in record.claims for link in claim.links}:
-            yield link, key, *(priced if link in record.price_links else (None, None))
+            yield (link, key, reports, packed) if link in record.price_links else (link, key, None, None)

@@ -6,6 +6,7 @@ from functools import cache
 
 from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
+from ..documents.relation import Relation
 from .catalog import Catalog, pack, unpack
 from .changes import Touched
 from .connections import drop_reports
@@ -50,10 +51,8 @@ class Shelf:
         A stage that never ran is left alone, unless it is among `adding`.
         """
         where = f"WHERE deals_version = '{REDATED}'" if only_redated else ""
-        current = cache(versions)
-        for key, kind, *done in self._catalog.execute(
-            f"SELECT key, kind, {_VERSIONS} FROM documents {where}"
-        ).fetchall():
+        rows, current = self._catalog.execute(f"SELECT key, kind, {_VERSIONS} FROM documents {where}"), cache(versions)
+        for key, kind, *done in rows.fetchall():
             now = current(DocumentKind(kind))
             stages = {s for s, old in zip(Stage, done, strict=True) if (old or s in adding) and now.get(s, old) != old}
             if stages and (document := self._catalog.document(key)):
@@ -108,29 +107,21 @@ class Shelf:
         number, published, issuer, year = catalog.execute(
             "SELECT n, published, issuer, fiscal_year FROM documents WHERE key = ?", (key,)
         ).fetchone()
-        before = Uses() if is_new else self._uses(key)
+        before, claims, relations = Uses() if is_new else self._uses(key), (), []
         columns: dict[str, object] = {f"{stage}_version": version for stage, version in versions.items()}
-        if Stage.SUMMARIES in versions:
-            # The summariser knows a call's company and period best, so no later stage takes them away.
-            period = findings.summary and findings.summary.period
-            issuer, year = None, period and period.year
-            columns["summary"] = findings.summary and pack(findings.summary)
-        columns |= {"issuer": issuer or findings.issuer, "fiscal_year": year or findings.fiscal_year}
         if Stage.DEALS in versions:
             columns["deals_version"] = versions[Stage.DEALS] if published == _iso(document) else REDATED
-            if not is_new:
-                self._drop_claims(key)
-            self._add_claims(document.text, key, findings.claims)
-        claims = findings.claims if Stage.DEALS in versions else ()
-        relations = list(
-            {relation_key(key, one): one for one in findings.relations if Stage.RELATIONS in versions}.values()
-        )
-        if Stage.RELATIONS in versions and not is_new:
+            self._drop_claims(key)
+            self._add_claims(document.text, key, claims := findings.claims)
+        if Stage.RELATIONS in versions:
+            relations = list({relation_key(key, one): one for one in findings.relations}.values())
             self._drop_relations(number)
-        if relations:
-            catalog.execute("INSERT INTO relations VALUES (?, ?)", (number, pack(relations)))
-            catalog.add_to_meta("relations", len(relations))
-            self.touched.related.add(key)
+            self._add_relations(number, key, relations)
+        if Stage.SUMMARIES in versions:
+            columns["summary"] = findings.summary and pack(findings.summary)
+            issuer, year = None, findings.summary and findings.summary.period and findings.summary.period.year
+        # The summariser knows the company and the period best, so the other stages only fill a gap.
+        columns |= {"issuer": issuer or findings.issuer, "fiscal_year": year or findings.fiscal_year}
         assignments = ", ".join(f"{column} = ?" for column in columns)
         catalog.execute(f"UPDATE documents SET {assignments} WHERE n = ?", (*columns.values(), number))
         self._count(number, before, Uses.of(key, claims, findings.issuer, relations) if is_new else self._uses(key))
@@ -216,6 +207,12 @@ class Shelf:
         self.touched.deals.update(
             filter(None, self._catalog.column("DELETE FROM claims WHERE document = ? RETURNING deal", key))
         )
+
+    def _add_relations(self, number: int, key: str, relations: list[Relation]) -> None:
+        if relations:
+            self._catalog.execute("INSERT INTO relations VALUES (?, ?)", (number, pack(relations)))
+            self._catalog.add_to_meta("relations", len(relations))
+            self.touched.related.add(key)
 
     def _drop_relations(self, number: int) -> None:
         counts = self._catalog.column("DELETE FROM relations WHERE n = ? RETURNING json_array_length(record)", number)

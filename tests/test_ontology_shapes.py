@@ -9,10 +9,12 @@ import pytest
 import rdflib
 from pyoxigraph import RdfFormat, parse
 
+from dealgraph.app import open_store
 from dealgraph.ontology import vocabulary
 from dealgraph.ontology.lexicon import predicates
 from dealgraph.ontology.terms import OWL_FILE, declared_names, ontology_xml, prefixes, shapes_turtle
 from tests import owlapi
+from tests.serving import small_store
 
 BASE = "https://deals.example/"
 PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in (prefixes(BASE) | {"": BASE}).items())
@@ -184,3 +186,21 @@ def test_hermit_accepts_the_ontology_with_data(tmp_path):
 )
 def test_hermit_finds_a_contradiction(tmp_path, fault):
     assert not owlapi.is_coherent(with_ontology(GOOD + fault, tmp_path / "bad.owl"))
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    """A real store's graph, with deals, relations, ties, a report and calls."""
+    folder = tmp_path_factory.mktemp("exported")
+    open_store(small_store(folder / "store", BASE).path).export(folder / "graph.owl", "rdfxml")
+    return folder / "graph.owl"
+
+
+def test_a_stores_graph_conforms(shapes, exported):
+    assert at_fault(rdflib.Graph().parse(exported, format="xml"), shapes) == set()
+
+
+@pytest.mark.system
+def test_a_stores_graph_is_owl_2_dl_and_coherent(exported):
+    assert owlapi.check_all([exported])[0].violations == []
+    assert owlapi.is_coherent(exported)
