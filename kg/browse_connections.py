@@ -1,6 +1,8 @@
 """How connections stand: their counts by state, and the reports that decide it."""
 
 from collections import Counter
+from copy import copy
+from functools import cache
 
 from ..documents.relation import EntityType, Stance, Tie
 from .browse_relations import Heading, Related, Reported, relations_in
@@ -9,6 +11,13 @@ from .connections import connection_of
 from .records import Connection, Ends, State
 
 _DECIDING = {State.CURRENT: (Stance.AFFIRMED, Stance.AFFIRMED), State.ENDED: (Stance.FORMER, Stance.DENIED)}
+
+
+def remembering(catalog: Catalog) -> Catalog:
+    """For one page. An annual report may be behind every heading, and its relations are then decoded once."""
+    view = copy(catalog)
+    view.relations = cache(catalog.relations)
+    return view
 
 
 def states_under(catalog: Catalog, entity: str, heading: Heading) -> Counter[State]:

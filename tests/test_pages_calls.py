@@ -51,6 +51,7 @@ def test_guidance_is_told_from_results_and_adjusted_from_gaap(client):
         ["EPS adjusted", "–", "$0.10", "–"],
     ]
     assert texts(page, "//*[@id='summaries']//strong") == ["Q1 2021", "Q4 2020", "FY 2011"]
+    assert "also has 1 figure with no stated year" in words(page)
     url, anchor = urldefrag(link(page, "$1.25bn"))
     assert texts(read(client, url).get_element_by_id(anchor), "summary") == ["Revenue was $1.25 billion."]
 

@@ -134,7 +134,7 @@ def test_portuguese_words_say_so_wherever_they_stand(client):
 
 def test_home_search_and_the_list_of_entities_give_types_and_counts(client):
     home = read(client, "/")
-    assert texts(home, "//dt[. = 'Relations']/../dd") == [f"{len(TOLD)}behind 7 ties, current or former"]
+    assert texts(home, "//dt[. = 'Relations']/../dd") == [f"{len(TOLD)}7 current or former ties"]
     people = texts(read(client, link(home, "3 people")), "//main//li")
     assert people == ["Ada King person2 connections", "Bo Lund person1 connection", "Cy Moor person1 connection"]
     assert texts(read(client, "/search?q=sao"), "//*[@id='entities']//li") == ["São Luís place1 connection"]

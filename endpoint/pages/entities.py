@@ -8,7 +8,7 @@ from itertools import groupby
 from flask import render_template
 
 from ...documents.relation import EntityType
-from ...kg import browse, browse_entity, browse_relations
+from ...kg import browse, browse_connections, browse_entity, browse_relations
 from ...kg.browse_search import Match, busiest_entities, find_entities
 from ...kg.catalog import Catalog
 from ...kg.listing import DealFilter, entities_called, find_deals
@@ -29,7 +29,7 @@ CANDIDATES_A_DEAL = 10
 
 def entity(key: str) -> str:
     require("entity", key)
-    catalog = snapshot().catalog
+    catalog = browse_connections.remembering(snapshot().catalog)
     record = catalog.entity(key)
     assert record
     parts = browse_entity.parts_of(catalog, key)

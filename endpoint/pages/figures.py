@@ -44,6 +44,10 @@ class Stated(NamedTuple):
     def text(self) -> str:
         return self.call.summary.lines[self.line - 1].text
 
+    @property
+    def year(self) -> int | None:
+        return self.figure.period.year if self.figure.period else None
+
 
 class Measure(NamedTuple):
     """Figures that differ in any of these cannot be compared, so they never share a row."""
@@ -136,7 +140,7 @@ def figures_csv(key: str) -> Response:
     def row(one: Stated) -> dict[str, object]:
         figure, call = one.figure, one.call
         values = (
-            figure.metric, figure.period, figure.period and figure.period.year, figure.basis, figure.value,
+            figure.metric, figure.period, one.year, figure.basis, figure.value,
             figure.value_max, figure.unit, figure.adjusted, one.text, call.period, call.source.published,
             snapshot().uris.document(call.source.key).value,
         )  # fmt: skip

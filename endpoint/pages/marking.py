@@ -1,6 +1,7 @@
 """A document's words as HTML, with spans marked. Whatever the spans, the text of the HTML is exactly the words."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -40,12 +41,15 @@ def marked(words: str, marks: Iterable[Mark], start: int = 0) -> Markup:
     for span, style in sorted(marks, key=lambda mark: (mark.span.end, -mark.span.start, mark.style)):
         first, last = span.start - start, span.end - start
         if whole.holds(span) and position <= first < last:
-            pieces += [
-                words[position:first],
-                Markup('<mark class="{0}" title="{0}">{1}</mark>').format(style, words[first:last]),
-            ]
+            pieces += [escape(words[position:first]), _opening(style), escape(words[first:last]), "</mark>"]
             position = last
-    return Markup().join([*pieces, words[position:]])
+    # Joined as plain strings, all escaped above: a part may have thousands of marks.
+    return Markup("".join([*pieces, escape(words[position:])]))
+
+
+@cache
+def _opening(style: str) -> Markup:
+    return Markup('<mark class="{0}" title="{0}">').format(style)
 
 
 def marked_text(

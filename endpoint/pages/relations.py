@@ -54,7 +54,7 @@ def connection_url(connection: Connection) -> str:
 
 def relations(key: str) -> str:
     require("entity", key)
-    catalog, wanted = snapshot().catalog, typed("under")
+    catalog, wanted = browse_connections.remembering(snapshot().catalog), typed("under")
     headings = browse_relations.headings(catalog, key)
     heading = next((heading for heading in headings if wanted in ("", heading.key)), None)
     if heading is None:

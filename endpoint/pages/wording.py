@@ -24,7 +24,7 @@ _TYPES = {
     EntityType.ORGANISATION: ("organisation", ""),
     EntityType.PERSON: ("person", "people"),
     EntityType.PLACE: ("place", ""),
-    None: ("of unknown type", "of unknown type"),
+    None: ("other", ""),
 }
 _STATES = {State.CURRENT: "current", State.ENDED: "former", State.UNCONFIRMED: "unconfirmed", State.OPEN: "open"}
 _TIES = {
