@@ -1,11 +1,11 @@
-"""The command line, the ingest pipeline and the Python API: `extract`, `summarize` and `open_store`."""
+"""The command line, the ingest pipeline and the Python API: `extract`, `relations`, `summarize` and `open_store`."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Graph, extract, open_store, summarize
+    from .api import Graph, extract, open_store, relations, summarize
 
-__all__ = ["Graph", "extract", "open_store", "summarize"]
+__all__ = ["Graph", "extract", "open_store", "relations", "summarize"]
 
 
 def __getattr__(name: str) -> Any:

@@ -11,19 +11,20 @@ from typing import Any
 
 from ..documents.claim import Kind, Status
 from ..documents.cleaning import make_document
-from ..documents.document import DocumentKind
+from ..documents.document import Document, DocumentKind
 from ..documents.readers import Failure, ReadOptions, read_documents
+from ..extractors.issuer import issuer_of
 from ..kg.export import FORMATS, export
 from ..kg.listing import SORTS, DealFilter, find_deals, fused_row
-from ..kg.records import Stage
+from ..kg.records import Findings, Stage
 from ..kg.sparql import run_query
 from ..kg.store import Store
 from ..kg.writer import Writer
 from .analysis import Analyst
-from .answers import extracted_rows, summary_row
+from .answers import extracted_rows, relation_rows, summary_row
 from .ingest import Run, Tally
 from .results import result_rows
-from .settings import checked
+from .settings import checked, kind_for_method
 
 Row = dict[str, Any]
 FileName = str | PathLike[str]
@@ -32,18 +33,33 @@ _DEFAULTS = ReadOptions()
 
 def extract(text: str, *, title: str | None = None, published: date | str | None = None, **settings: Any) -> list[Row]:
     """The deals in one text. Without `published`, relative dates stay unknown."""
+    return list(extracted_rows(*_analysed(text, title, published, Stage.DEALS, settings)))
+
+
+def relations(text: str, *, title: str | None = None, **settings: Any) -> list[Row]:
+    """The relations that one text states between organisations, people and places."""
+    return list(relation_rows(*_analysed(text, title, None, Stage.RELATIONS, settings)))
+
+
+def summarize(text: str, *, title: str | None = None, kind: str | None = None, **settings: Any) -> Row:
+    """The bullets of an earnings call. Any other text is summarised as an annual report."""
+    if kind not in (None, DocumentKind.CALL, DocumentKind.REPORT):
+        raise ValueError(f"kind must be call or report, not {kind!r}")
+    document, given = make_document(text, id="text", title=title), checked(settings)
+    detected = DocumentKind.CALL if document.kind == DocumentKind.CALL else DocumentKind.REPORT
+    document = replace(document, kind=DocumentKind(kind or kind_for_method(given) or detected))
+    issuer = issuer_of(document)
+    return summary_row(document, Analyst.of(given).summary(document, issuer), issuer)
+
+
+def _analysed(
+    text: str, title: str | None, published: date | str | None, stage: Stage, settings: dict[str, Any]
+) -> tuple[Document, Findings]:
     day = datetime.fromisoformat(str(published)).date() if published else None
-    document = make_document(text, id="text", title=title, published=day)
-    tally = Tally()
-    if not list(Run(tally=tally).english([document])):
-        raise ValueError(f"the text is not English ({', '.join(tally.other_languages)})")
-    return list(extracted_rows(document, Analyst.of(checked(settings)).analyse(document, {Stage.DEALS}).claims))
-
-
-def summarize(text: str, *, title: str | None = None, **settings: Any) -> Row:
-    """The narrative summary of an annual report."""
-    document = replace(make_document(text, id="text", title=title), kind=DocumentKind.REPORT)
-    return summary_row(document, Analyst.of(checked(settings)).summary(document))
+    document, run = make_document(text, id="text", title=title, published=day), Run()
+    if not list(run.readable([document])):
+        raise ValueError(f"the text is not English or Portuguese ({', '.join(run.tally.other_languages)})")
+    return document, Analyst.of(checked(settings)).analyse(document, {stage})
 
 
 def open_store(path: FileName = "dealgraph-data") -> "Graph":
@@ -71,10 +87,11 @@ class Graph:
         with self._writing(settings, create=True, base=base) as writer:
             return (run or Run()).ingest(writer, read_documents([fspath(path) for path in paths], options), stages)
 
-    def reextract(self, run: Run | None = None, **settings: Any) -> Tally:
-        """Redoes, from the stored text, what another model or other settings made."""
+    def reextract(self, run: Run | None = None, *, add: Iterable[str] = (), **settings: Any) -> Tally:
+        """Redoes, from the stored text, what another model or other settings made. `add` names stages never run."""
+        stages = set(map(Stage, add))
         with self._writing(settings) as writer:
-            return (run or Run()).reextract(writer)
+            return (run or Run()).reextract(writer, stages)
 
     def load_entities(self, path: FileName, options: ReadOptions = _DEFAULTS) -> tuple[int, list[Failure]]:
         """The number of organisations, and the rows that failed. Loading a file again replaces its entries."""

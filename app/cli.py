@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from .commands import analysing, reading, serving, training, writing
+from .commands import analysing, reading, relating, serving, training, writing
 
 
 class _Commands(click.Group):
@@ -33,7 +33,7 @@ def main() -> None:
 for command in (
     *(writing.ingest, writing.reextract, writing.remove, writing.rebase, writing.entities),
     *(reading.deals, reading.query, reading.export),
-    *(analysing.extract, analysing.summarize),
+    *(analysing.extract, relating.relations, analysing.summarize),
     *(serving.serve, serving.demo),
     training.train,
 ):

@@ -2,16 +2,17 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..documents.document import Document
-from ..documents.language import language_of
+from ..documents.document import Document, DocumentKind
+from ..documents.language import Language, language_of, reading_language
 from ..documents.readers import Failure
 from ..kg.listing import DealFilter, count_deals
 from ..kg.records import Findings, Stage
 from ..kg.shelf import Arrival
 from ..kg.writer import Writer
+from ..summarizers.calls import ModelMissing, prepare
 from .analysis import Analyst
 from .workers import Job, analyse_all
 
@@ -38,7 +39,7 @@ class Tally:
 
     @property
     def skipped(self) -> str:
-        return f"{self.other_languages.total():,} skipped as not English ({', '.join(self.other_languages)})"
+        return f"{self.other_languages.total():,} skipped for their language ({', '.join(self.other_languages)})"
 
     def __str__(self) -> str:
         counts = {"new": self.new, "replaced": self.replaced, "redone": self.redone, "unchanged": self.unchanged}
@@ -63,27 +64,48 @@ class Run:
     on_document: Callable[[], None] = lambda: None
     on_failure: Callable[[Failure], None] = lambda _: None
     tally: Tally = field(default_factory=Tally)
+    scheduler: str | None = None
 
-    def english(self, read: Iterable[Document | Failure]) -> Iterator[Document]:
+    def readable(
+        self, read: Iterable[Document | Failure], languages: Collection[Language] = Language
+    ) -> Iterator[Document]:
         for document in read:
             if isinstance(document, Failure):
                 self.fail(document)
-            elif (language := language_of(document.text)) not in (None, "en"):
-                self.tally.other_languages[language] += 1
-            else:
+            elif reading_language(document.text) in tuple(languages):
                 yield document
+            else:
+                self.skip(document.text)
+
+    def skip(self, text: str) -> None:
+        self.tally.other_languages[reading_language(text) or language_of(text) or "unknown"] += 1
 
     def analysed(self, analyst: Analyst, jobs: Iterable[Job]) -> Iterator[tuple[Document, Findings]]:
-        for document, findings in analyse_all(analyst, jobs, self.workers):
+        for document, findings in analyse_all(analyst, self._equipped(analyst, jobs), self.workers, self.scheduler):
             if isinstance(findings, Failure):
                 self.fail(findings)
             else:
                 yield document, findings
             self.on_document()
 
+    def _equipped(self, analyst: Analyst, jobs: Iterable[Job]) -> Iterator[Job]:
+        """Fetches the calls' base model when the first call needs it. Without it, calls get their other stages."""
+        is_at_hand: bool | None = None
+        for document, stages in jobs:
+            if document.kind == DocumentKind.CALL and Stage.SUMMARIES in stages:
+                if is_at_hand is None:
+                    try:
+                        prepare(analyst.calls)
+                        is_at_hand = True
+                    except ModelMissing as error:
+                        is_at_hand = False
+                        self.fail(Failure("earnings calls", None, f"not summarised, until you run this again: {error}"))
+                stages = stages if is_at_hand else stages - {Stage.SUMMARIES}
+            yield document, stages
+
     def ingest(self, writer: Writer, read: Iterable[Document | Failure], stages: set[Stage]) -> Tally:
         analyst, shelf, tally = Analyst.of(writer.settings), writer.shelf, self.tally
-        jobs = ((one, shelf.missing_stages(one, analyst.versions(stages, one.kind))) for one in self.english(read))
+        jobs = ((one, shelf.missing_stages(one, analyst.versions(stages, one.kind))) for one in self.readable(read))
         for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
             was_done = not shelf.missing_stages(document, findings.versions)
             arrival = shelf.put(document, findings)
@@ -95,14 +117,14 @@ class Run:
         self._redo(writer, only_redated=True)
         return tally
 
-    def reextract(self, writer: Writer) -> Tally:
-        self.tally.redone = self._redo(writer, only_redated=False)
+    def reextract(self, writer: Writer, adding: Collection[Stage] = ()) -> Tally:
+        self.tally.redone = self._redo(writer, only_redated=False, adding=adding)
         self.tally.unchanged = writer.catalog.value("SELECT count(*) FROM documents") - self.tally.redone
         return self.tally
 
-    def _redo(self, writer: Writer, only_redated: bool) -> int:
+    def _redo(self, writer: Writer, only_redated: bool, adding: Collection[Stage] = ()) -> int:
         analyst, count = Analyst.of(writer.settings), 0
-        jobs = writer.shelf.outdated(lambda kind: analyst.versions(set(Stage), kind), only_redated)
+        jobs = writer.shelf.outdated(lambda kind: analyst.versions(set(Stage), kind), only_redated, adding)
         for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
             writer.shelf.update(document, findings)
             count += 1

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-Scope = Literal["extraction", "summary", "fusion"]
+from ..summarizers.calls import METHODS, SIZES
+
+Scope = Literal["extraction", "relations", "reports", "calls", "fusion"]
+STORE_SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +43,20 @@ class Setting:
 
 # In place of a model's folder, to go back to the model in the package.
 SHIPPED = "shipped"
+_CALL_METHOD = "call_method"
 
 SETTINGS = (
     Setting("deals_model", "extraction", Path, "A model made by `train deals`, or 'shipped'."),
     Setting("min_confidence", "extraction", float, "Keep claims at least this likely to be right."),
     Setting("noun_predicates", "extraction", bool, "Take nouns, such as 'acquisition', as predicates."),
     Setting("enforce_roles", "extraction", bool, "Take only the amount that is read as the deal's price."),
-    Setting("method", "summary", ("sections", "hulat1", "hulat2"), "How to summarise a report."),
-    Setting("words", "summary", int, "The length of a report's summary."),
-    Setting("reports_model", "summary", Path, "A model made by `train reports`, or 'shipped'."),
+    Setting("relations_model", "relations", Path, "A model made by `train relations`, or 'shipped'."),
+    Setting("relation_threshold", "relations", float, "Keep relations at least this likely to be right."),
+    Setting("method", "reports", ("sections", "hulat1", "hulat2", *METHODS), "How to summarise a report, or a call."),
+    Setting("words", "reports", int, "The length of a report's summary."),
+    Setting("reports_model", "reports", Path, "A model made by `train reports`, or 'shipped'."),
+    Setting("calls_model", "calls", Path, "A model made by `train calls`, or 'shipped'."),
+    Setting("model_size", "calls", SIZES, "The size of FLAN-T5, of those that the calls' model has an adapter for."),
     Setting("selector", "fusion", ("forest", "earliest", "latest", "frequent"), "How a deal's best claim is chosen."),
     Setting("deal_threshold", "fusion", float, "Show deals at least this likely to be right."),
     Setting("listed_only", "fusion", bool, "Show only deals whose parties are all in loaded entity lists."),
@@ -60,11 +68,21 @@ def checked(given: dict[str, Any]) -> dict[str, Any]:
     known = {setting.name: setting for setting in SETTINGS}
     if unknown := given.keys() - known.keys():
         raise ValueError(f"unknown setting {min(unknown)!r}; the settings are {', '.join(known)}")
-    return {name: known[name].check(value) for name, value in given.items() if value is not None}
+    settings = {name: known[name].check(value) for name, value in given.items() if value is not None}
+    # One option names the method for either kind of document, and a store remembers one for each.
+    if settings.get("method") in METHODS:
+        settings[_CALL_METHOD] = settings.pop("method")
+    return settings
+
+
+def kind_for_method(settings: dict[str, Any]) -> str | None:
+    """The kind of document that the chosen method summarises."""
+    return "call" if _CALL_METHOD in settings else "report" if "method" in settings else None
 
 
 def in_scope(settings: dict[str, Any], scope: Scope) -> dict[str, Any]:
-    return {
+    method = {_CALL_METHOD: settings[_CALL_METHOD]} if scope == "calls" and _CALL_METHOD in settings else {}
+    return method | {
         setting.name: Path(value) if setting.kind is Path else value
         for setting in SETTINGS
         if setting.scope == scope and (value := settings.get(setting.name, SHIPPED)) != SHIPPED

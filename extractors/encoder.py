@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from ..documents.claim import Kind, Role, Status
 from .passage import Passage
+from .runtime import Scores, open_session
 
 KINDS = (None, *Kind)
 STATUSES = tuple(Status)
@@ -27,18 +27,15 @@ STAKE = 20
 SHARE_PRICE = 21
 COLUMNS = 22
 
-Scores = NDArray[np.float32]
-
 
 class Encoder:
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # documents run in parallel, a process each
-        # A higher level fuses Add and LayerNormalization into a kernel that is eight times slower than the two.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        self._session = open_session(path)
 
     def score(self, passage: Passage) -> Scores:
+        return self.run(passage.ids, passage.features, passage.position)
+
+    def run(self, ids: NDArray[np.int64], features: NDArray[np.int64], position: int) -> Scores:
         """One passage a run: int8 scales are taken from the input, so a batch would let its members sway each other."""
-        inputs = {"ids": passage.ids, "features": passage.features, "anchor": np.array([passage.position], np.int64)}
+        inputs = {"ids": ids, "features": features, "anchor": np.array([position], np.int64)}
         return np.asarray(self._session.run(None, inputs)[0])

@@ -1,4 +1,4 @@
-"""A cheap word model that drops amounts which are plainly no deal, before the encoder sees them."""
+"""A cheap word model that spares an encoder its plainest cases, and the cues by which it judges an amount."""
 
 import json
 import re
@@ -21,11 +21,11 @@ class Gate:
     def load(cls, path: Path) -> Self:
         return cls(**json.loads(path.read_bytes()))
 
-    def score(self, outline: Outline, anchor: Anchor) -> float:
-        return sum(self.weights.get(cue, 0.0) for cue in cues(outline, anchor))
+    def score(self, found: list[str]) -> float:
+        return sum(filter(None, map(self.weights.get, found)))
 
-    def admits(self, outline: Outline, anchor: Anchor) -> bool:
-        return self.score(outline, anchor) >= self.threshold
+    def admits(self, found: list[str]) -> bool:
+        return self.score(found) >= self.threshold
 
 
 def cues(outline: Outline, anchor: Anchor) -> list[str]:

@@ -1,18 +1,28 @@
 """A transaction model's files, and the settings that bear on what it extracts. Light to import."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from ..documents.language import Language
+
 SHIPPED_MODEL = Path(__file__).parent / "models" / "deals"
 # Raised whenever a change to the code changes the claims, so that `reextract` redoes them.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
 class ModelFolder:
+    """One encoder reads every language; each language has its own tokenizer and gate."""
+
     path: Path
+    language: Language = Language.ENGLISH
+
+    @property
+    def _suffix(self) -> str:
+        return "" if self.language == Language.ENGLISH else f"-{self.language}"
 
     @property
     def encoder(self) -> Path:
@@ -20,11 +30,11 @@ class ModelFolder:
 
     @property
     def tokenizer(self) -> Path:
-        return self.path / "tokenizer.json"
+        return self.path / f"tokenizer{self._suffix}.json"
 
     @property
     def gate(self) -> Path:
-        return self.path / "gate.json"
+        return self.path / f"gate{self._suffix}.json"
 
     @property
     def calibration(self) -> Path:
@@ -42,16 +52,26 @@ class ExtractorSettings:
     noun_predicates: bool = True
     enforce_roles: bool = True
 
+    def folder(self, language: Language) -> ModelFolder:
+        """A model that was trained on English alone leaves other languages to the shipped one."""
+        own = ModelFolder(self.deals_model, language)
+        return own if language == Language.ENGLISH or own.tokenizer.exists() else ModelFolder(SHIPPED_MODEL, language)
+
     def version(self) -> str:
         """Equal for two extractors only if they give the same claims."""
-        stamps = tuple((file, file.stat().st_mtime_ns) for file in ModelFolder(self.deals_model).files)
-        return f"deals-{_CODE_VERSION}-{_digest(self, stamps)}"
+        files = dict.fromkeys(file for language in Language for file in self.folder(language).files)
+        choices = self.min_confidence, self.noun_predicates, self.enforce_roles
+        return f"deals-{_CODE_VERSION}-{model_digest(files, choices)}"
+
+
+def model_digest(files: Iterable[Path], choices: tuple[object, ...]) -> str:
+    return _digest(tuple((file, file.stat().st_mtime_ns) for file in files), choices)
 
 
 @lru_cache(maxsize=8)
-def _digest(settings: ExtractorSettings, stamps: tuple[tuple[Path, int], ...]) -> str:
+def _digest(stamps: tuple[tuple[Path, int], ...], choices: tuple[object, ...]) -> str:
     """The stamps let a long-lived process notice a model that was trained anew in the same folder."""
-    digest = hashlib.sha256(repr((settings.min_confidence, settings.noun_predicates, settings.enforce_roles)).encode())
+    digest = hashlib.sha256(repr(choices).encode())
     for file, _ in stamps:
         digest.update(file.read_bytes())
     return digest.hexdigest()[:8]

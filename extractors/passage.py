@@ -19,6 +19,8 @@ from .names import TICKER
 # A longer sentence is read in a window: around the anchor in its own sentence, from the start in the others.
 OWN_SENTENCE_PIECES = 128
 OTHER_SENTENCE_PIECES = 72
+# Deep in the text, earlier sentences serve mostly to say who "it" is, and their openings do that.
+BACKGROUND_PIECES = 36
 MOST_PIECES = 320
 
 _DATELINE = re.compile(r".{0,90}?(?:\((?:Reuters|AP|AFP|Bloomberg|[A-Z ]*WIRE)\)|/PRNewswire[^/]*/)\s*[-–—]+\s*")
@@ -135,7 +137,9 @@ class PassageMaker:
             if sentence == anchor.sentence:
                 windows[sentence] = own
             elif room > 1:
-                windows[sentence] = self._pieces(sentence)[: min(OTHER_SENTENCE_PIECES, room - 1)]
+                is_background = sentence < anchor.sentence and anchor.sentence > len(self.outline.head) + 1
+                most = BACKGROUND_PIECES if is_background else OTHER_SENTENCE_PIECES
+                windows[sentence] = self._pieces(sentence)[: min(most, room - 1)]
                 room -= len(windows[sentence]) + 1
         return windows
 
@@ -168,7 +172,7 @@ class PassageMaker:
         dateline = _DATELINE.match(text, *span)
         if dateline and not (amounts and amounts[0].span.start < dateline.end()):
             at = dateline.end()
-        dates = find_dates(text, self.outline.document.published, span)
+        dates = find_dates(text, self.outline.document.published, span, self.outline.language)
         pieces: list[Piece] = []
         for cut, amount in cuts:
             pieces += self._words(Span(at, cut.start), dates)
@@ -203,6 +207,12 @@ class PassageMaker:
                 Piece(piece_id, span.start + start, span.start + end, shape, mark, capitalised.lower(), mention)
             )
         return pieces
+
+
+def asides(text: str, sentence: Span) -> list[Span]:
+    """The dateline and the tickers, which say nothing of how names relate."""
+    matches = (_DATELINE.match(text, *sentence), *TICKER.finditer(text, *sentence))
+    return [Span(*match.span()) for match in matches if match]
 
 
 def _index_of(anchor: Anchor, pieces: list[Piece]) -> int:

@@ -11,9 +11,9 @@ from . import encoder
 from .amounts import AmountMention
 from .anchors import Anchor, Outline, may_price_a_share
 from .dates import DateMention
-from .encoder import Scores
 from .mentions import find_mentions
 from .passage import Passage
+from .runtime import Scores, softmax
 from .terms import percent_at
 
 _SURE = 0.7
@@ -52,7 +52,7 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
     stated = {i: piece.value.date for i, piece in enumerate(passage.pieces) if isinstance(piece.value, DateMention)}
     published = outline.document.published
     options = [PartialDate.of(published) if published else None, None, *stated.values()]
-    chances = _softmax(
+    chances = softmax(
         np.append(row[[encoder.DATE_OF_PUBLICATION, encoder.NO_DATE]], scores[list(stated), encoder.DATE])
     )
     dates: dict[PartialDate | None, float] = {}
@@ -60,22 +60,21 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
         dates[date] = dates.get(date, 0) + chance
     return Reading(
         anchor=passage.anchor,
-        kinds=_softmax(row[encoder.KIND])[1:],
-        statuses=_softmax(row[encoder.STATUS]),
+        kinds=softmax(row[encoder.KIND])[1:],
+        statuses=softmax(row[encoder.STATUS]),
         superseded=float(1 / (1 + np.exp(-row[encoder.SUPERSEDED]))),
         dates=dates,
         stated_dates={date for date in stated.values() if date},
         mentions=find_mentions(
-            outline.text, passage, _softmax(scores[:, encoder.ROLE])[:, 1:], scores[:, encoder.NAME_START]
+            outline.text,
+            passage,
+            softmax(scores[:, encoder.ROLE])[:, 1:],
+            scores[:, encoder.NAME_START],
+            outline.language,
         ),
         stake_percent=_stake(outline.text, passage, scores),
         price_per_share=_share_price(passage, scores),
     )
-
-
-def _softmax(scores: Scores) -> Scores:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def _stake(text: str, passage: Passage, scores: Scores) -> Decimal | None:

@@ -6,15 +6,16 @@ from tokenizers import Tokenizer
 
 from ..documents.claim import Claim, Kind, Party, Status, Terms
 from ..documents.document import Document
+from ..documents.language import Language
 from ..documents.span import Span
 from . import terms
 from .anchors import Anchor, Outline
 from .cast import Cast
 from .confidence import Calibration
 from .encoder import Encoder
-from .gate import Gate
+from .gate import Gate, cues
 from .issuer import issuer_of
-from .model import ExtractorSettings, ModelFolder
+from .model import ExtractorSettings
 from .passage import PassageMaker
 from .predicates import choose_predicate
 from .reading import Reading, read
@@ -25,18 +26,18 @@ _WORTH_KEEPING = 0.1
 
 
 class TransactionExtractor:
-    """A pure function of the document, the model's files and the settings."""
+    """Reads one language. A pure function of the document, the model's files and the settings."""
 
-    def __init__(self, settings: ExtractorSettings) -> None:
-        self.settings = settings
-        folder = ModelFolder(settings.deals_model)
+    def __init__(self, settings: ExtractorSettings, language: Language = Language.ENGLISH) -> None:
+        self.settings, self.language = settings, language
+        folder = settings.folder(language)
         self._tokenizer = Tokenizer.from_file(str(folder.tokenizer))
         self._gate = Gate.load(folder.gate)
         self._encoder = Encoder(folder.encoder)
         self._calibration = Calibration.load(folder.calibration)
 
     def claims(self, document: Document) -> list[Claim]:
-        outline = Outline(document)
+        outline = Outline(document, self.language)
         claims: list[Claim] = []
         number = 0
         for story in self.stories(outline):
@@ -53,7 +54,7 @@ class TransactionExtractor:
         document = outline.document
         mentions = [span for reading in readings for span, _ in reading.mentions]
         opposed = [pair for reading in readings for pair in reading.opposed()]
-        cast = Cast(outline.text, len(document.title or ""), mentions, opposed, issuer_of(document))
+        cast = Cast(outline.text, len(document.title or ""), mentions, opposed, issuer_of(document), outline.language)
         for reading in readings:
             reading.mentions = [mention for mention in reading.mentions if cast.is_named(mention[0])]
         return [story for story in tell_stories(readings, cast) if _is_a_deal(story)]
@@ -66,7 +67,7 @@ class TransactionExtractor:
             return read(outline, passage, self._encoder.score(passage))
 
         anchors = [anchor for anchor in outline.priced_anchors() if not outline.repeats_lead(anchor)]
-        readings = [read_anchor(anchor) for anchor in anchors if self._gate.admits(outline, anchor)]
+        readings = [read_anchor(anchor) for anchor in anchors if self._gate.admits(cues(outline, anchor))]
         head_is_priced = any(r.anchor.sentence in outline.head and r.deal_probability >= 0.5 for r in readings)
         if not head_is_priced and (anchor := outline.unpriced_anchor()):
             readings.append(read_anchor(anchor))
@@ -79,7 +80,8 @@ class TransactionExtractor:
         claims: list[Claim] = []
         for reading in story.readings:
             anchor, sentence = reading.anchor, outline.sentences[reading.anchor.sentence]
-            predicate, is_noun = choose_predicate(text, kind, anchor.span, [sentence, *outline.head_sentences])
+            nearby = [sentence, *outline.head_sentences]
+            predicate, is_noun = choose_predicate(text, kind, anchor.span, nearby, outline.language)
             if (is_noun and not self.settings.noun_predicates) or (claims and reading.deal_probability < 0.5):
                 continue
             is_current = any(reading is current for current in story.current)
@@ -126,23 +128,23 @@ def _parties(story: Story, anchor: Span) -> tuple[Party, ...]:
 
 def _terms(outline: Outline, story: Story, reading: Reading) -> Terms:
     """Debt belongs to this reading's own figure; the rest may come from any current passage of the story."""
-    text, amount = outline.text, reading.anchor.amount
+    text, language, amount = outline.text, outline.language, reading.anchor.amount
     others = [reading, *story.current]
     places = [(r.anchor.span, outline.sentences[r.anchor.sentence]) for r in others]
     if story.kind == Kind.INVESTMENT:
         if reading.anchor.sentence in outline.head:
             places += [(reading.anchor.span, sentence) for sentence in outline.head_sentences]
-        round_ = next(filter(None, (terms.funding_round(text, *place) for place in places)), None)
+        round_ = next(filter(None, (terms.funding_round(text, *place, language) for place in places)), None)
         return Terms(stake_percent=next(filter(None, (r.stake_percent for r in others)), None), round=round_)
     if story.kind != Kind.ACQUISITION:
         return Terms()
     figure = amount and Span(amount.span.start, (amount.conversion_span or amount.span).end)
     in_currency = [r for r in others if _currency(r) in (None, _currency(reading))]
     return Terms(
-        includes_debt=terms.includes_debt(text, figure, places[0][1]) if figure else None,
+        includes_debt=terms.includes_debt(text, figure, places[0][1], language) if figure else None,
         stake_percent=next(filter(None, (r.stake_percent for r in others)), None),
         price_per_share=next(filter(None, (r.price_per_share for r in in_currency)), None),
-        paid_in=next(filter(None, (terms.paid_in(sentence.of(text)) for _, sentence in places)), None),
+        paid_in=next(filter(None, (terms.paid_in(sentence.of(text), language) for _, sentence in places)), None),
     )
 
 

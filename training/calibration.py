@@ -6,7 +6,6 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
-from ..extractors.anchors import Outline
 from ..extractors.confidence import signs
 from ..extractors.transactions import TransactionExtractor
 from .judging import is_judged, matching_event
@@ -20,7 +19,7 @@ def outcomes(extractor: TransactionExtractor, documents: Iterable[Labelled]) -> 
     found: list[Outcome] = []
     for labelled in documents:
         told = []
-        for story in extractor.stories(Outline(labelled.document)):
+        for story in extractor.stories(labelled.outline()):
             if is_judged(story, labelled):
                 event = matching_event(story, labelled)
                 found.append((signs(story), event is not None and event not in told))

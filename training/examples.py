@@ -15,10 +15,11 @@ from ..documents.span import Span
 from ..extractors.amounts import AmountMention
 from ..extractors.anchors import Anchor, Outline, may_price_a_share
 from ..extractors.dates import DateMention
-from ..extractors.encoder import KINDS, ROLES, STATUSES
-from ..extractors.gate import Gate
+from ..extractors.encoder import COLUMNS, KINDS, ROLES, STATUSES
+from ..extractors.gate import Gate, cues
 from ..extractors.names import LEGAL_FORMS
-from ..extractors.passage import OWN_ZONES, ZONE, Feature, Passage, PassageMaker
+from ..extractors.passage import OWN_ZONES, ZONE, Feature, Passage, PassageMaker, Piece
+from ..extractors.runtime import Scores
 from ..extractors.terms import percent_at
 from .labels import Event, Labelled
 
@@ -47,6 +48,13 @@ class Example:
     stakes: NDArray[np.int64]
     share_prices: NDArray[np.int64]
     dates: NDArray[np.int64]
+    # Where a role, a date, a stake and a share's price can be.
+    is_word: NDArray[np.bool_]
+    is_date: NDArray[np.bool_]
+    is_percent: NDArray[np.bool_]
+    is_price: NDArray[np.bool_]
+    # A larger encoder's scores, or zeros.
+    teacher: Scores
 
 
 def judged_anchors(labelled: Labelled, outline: Outline) -> Iterator[tuple[Anchor, list[Event]]]:
@@ -57,11 +65,11 @@ def judged_anchors(labelled: Labelled, outline: Outline) -> Iterator[tuple[Ancho
 
 
 def examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[Example]:
-    outline = Outline(labelled.document)
+    outline = labelled.outline()
     maker = PassageMaker(outline, tokenizer)
     priced = [(a, events) for a, events in judged_anchors(labelled, outline) if not outline.repeats_lead(a)]
     for anchor, events in priced:
-        if events or gate.admits(outline, anchor):
+        if events or gate.admits(cues(outline, anchor)):
             yield _example(maker.passage(anchor), events, labelled)
     anchor = outline.unpriced_anchor()
     if anchor and not any(events and a.sentence in outline.head for a, events in priced):
@@ -69,6 +77,19 @@ def examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[E
         here = [e for e in labelled.events if e.kind == Kind.ACQUISITION and _names_two(e, labelled, sentence)]
         if len(here) < 2:
             yield _example(maker.passage(anchor), here, labelled)
+
+
+def unjudged_examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[Example]:
+    """The amounts that no labeller saw, with no answers."""
+    outline = labelled.outline()
+    maker, judged = PassageMaker(outline, tokenizer), labelled.judged
+    for anchor in outline.priced_anchors() if judged is not None else ():
+        if (
+            not _touches(anchor, judged or ())
+            and not outline.repeats_lead(anchor)
+            and gate.admits(cues(outline, anchor))
+        ):
+            yield _unanswered(maker.passage(anchor), outline.text)
 
 
 def _touches(anchor: Anchor, spans: tuple[Span, ...]) -> bool:
@@ -105,15 +126,28 @@ def _mentions(events: list[Event], labelled: Labelled) -> list[Mention]:
     return [m for m in own if not any(other.holds(m.span) and other != m.span for other, _, _ in found)]
 
 
-def _example(passage: Passage, events: list[Event], labelled: Labelled) -> Example:
+def _unanswered(passage: Passage, text: str) -> Example:
     def ignored(more: int = 0) -> NDArray[np.int64]:
         return np.full(len(passage.ids) + more, IGNORED, dtype=np.int64)
 
-    example = Example(
+    places = np.array([_may_hold(piece, text) for piece in passage.pieces]).T.copy()
+    return Example(
         passage.ids, passage.features, passage.position, np.zeros(len(KINDS), dtype=np.float32),
         IGNORED, IGNORED, ignored(), np.ones(len(passage.ids), dtype=np.float32),
-        ignored(), ignored(), ignored(), ignored(2),
+        ignored(), ignored(), ignored(), ignored(2), places[0], places[1], places[2], places[3],
+        np.zeros((len(passage.ids), COLUMNS), dtype=np.float32),
     )  # fmt: skip
+
+
+def _may_hold(piece: Piece, text: str) -> tuple[bool, bool, bool, bool]:
+    is_word = piece.end > 0 and piece.shape != Feature.CONTINUATION
+    is_price = isinstance(piece.value, AmountMention) and may_price_a_share(piece.value)
+    is_percent = piece.end > 0 and percent_at(text, piece.start) is not None
+    return is_word, isinstance(piece.value, DateMention), is_percent, is_price
+
+
+def _example(passage: Passage, events: list[Event], labelled: Labelled) -> Example:
+    example = _unanswered(passage, labelled.document.text)
     if not events:
         example.kind[0] = 1
         return example

@@ -12,8 +12,10 @@ from typing import Any
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.document import Document
+from ..documents.language import Language, reading_language
 from ..documents.partial_date import PartialDate
 from ..documents.span import Span
+from ..extractors.anchors import Outline
 
 DEAL_LABELS = Path(__file__).parent / "labels" / "deals.jsonl.xz"
 # Model-written documents about invented organisations, in the format of a user's labels.
@@ -45,6 +47,13 @@ class Labelled:
     source: str = ""
 
     @property
+    def language(self) -> Language:
+        return reading_language(self.document.text) or Language.ENGLISH
+
+    def outline(self) -> Outline:
+        return Outline(self.document, self.language)
+
+    @property
     def held_out(self) -> bool:
         """One document in twelve, by its id, is kept from training to calibrate and to measure."""
         return int(digest(self.document.id), 16) % 12 == 0
@@ -55,7 +64,8 @@ def digest(text: str) -> str:
 
 
 def corpus(data: Path, source: str) -> dict[str, dict[str, Any]]:
-    with lzma.open(data / f"{source}.jsonl.xz", "rt", encoding="utf-8") as lines:
+    plain = data / f"{source}.jsonl"
+    with plain.open("rb") if plain.exists() else lzma.open(f"{plain}.xz") as lines:
         return {record["id"]: record for record in map(json.loads, lines)}
 
 
@@ -67,7 +77,8 @@ def excerpt(records: dict[str, dict[str, Any]], name: str) -> Document:
         start, end = map(int, part.split("-"))
         return Document(name, "\n\n" + records[whole]["text"][start:end].replace("\n", " "))
     published = date.fromisoformat(record["published"][:10]) if record.get("published") else None
-    return Document(name, f"{record['title'] or ''}\n\n{record['text']}", record["title"] or None, published)
+    title = record.get("title") or None
+    return Document(name, f"{title or ''}\n\n{record['text']}", title, published)
 
 
 def own_labels(data: Path) -> Iterator[Labelled]:

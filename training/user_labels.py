@@ -8,6 +8,7 @@ import msgspec
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.cleaning import make_document
+from ..documents.language import Language, reading_language
 from ..documents.partial_date import PartialDate
 from ..extractors.amounts import AmountMention, find_amounts
 from .labels import Event, Labelled
@@ -51,7 +52,7 @@ def read_labels(path: Path) -> list[Labelled]:
 def _labelled(line: _Line, name: str) -> Labelled:
     published = date.fromisoformat(line.published[:10]) if line.published else None
     document = make_document(line.text, id=name, title=line.title, published=published)
-    amounts = find_amounts(document.text)
+    amounts = find_amounts(document.text, reading_language(document.text) or Language.ENGLISH)
     return Labelled(document, tuple(_event(event, document.text, amounts) for event in line.events))
 
 

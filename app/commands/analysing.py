@@ -1,6 +1,6 @@
 """Commands that read documents and use no store."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,10 @@ from . import options as shared
 from .output import DEAL_TABLE, chosen_format, print_rows, printable, say, watched_run
 
 if TYPE_CHECKING:
+    from ...documents.document import Document
     from ...documents.readers import ReadOptions
+    from ...kg.records import Findings, Stage
+    from ..analysis import Analyst
     from ..ingest import Tally
 
 
@@ -24,38 +27,50 @@ def extract(
     paths: tuple[str, ...], output_format: str | None, workers: int | None, options: "ReadOptions", **settings: Any
 ) -> None:
     """Print each document's deals, a deal once a document."""
-    from ...documents.document import DocumentKind
-    from ...documents.readers import read_documents
     from ...documents.rows import EXTRACTED_COLUMNS
     from ...kg.records import Stage
     from ..analysis import Analyst
     from ..answers import extracted_rows
     from ..settings import checked
 
-    analyst = Analyst.of(checked(settings))
-    analyst.versions({Stage.DEALS}, DocumentKind.NEWS)  # a missing model fails here once, not for each document
-    is_table = chosen_format(output_format) == "table"
+    shown = EXTRACTED_COLUMNS, output_format, ("document", *DEAL_TABLE)
+    print_findings(Analyst.of(checked(settings)), Stage.DEALS, paths, options, workers, extracted_rows, shown)
+
+
+def print_findings(
+    analyst: "Analyst",
+    stage: "Stage",
+    paths: tuple[str, ...],
+    options: "ReadOptions",
+    workers: int | None,
+    rows_of: Callable[["Document", "Findings"], Iterator[dict[str, Any]]],
+    shown: tuple[Sequence[str], str | None, Sequence[str]],
+) -> None:
+    """`shown` has the columns, the format, and the fewer columns of a table."""
+    from ...documents.document import DocumentKind
+    from ...documents.readers import read_documents
+
+    analyst.versions({stage}, DocumentKind.NEWS)  # a missing model fails here once, not for each document
+    is_table = chosen_format(shown[1]) == "table"
     with watched_run(workers) as run:
-        jobs = ((document, {Stage.DEALS}) for document in run.english(read_documents(paths, options)))
-        rows = (row for one, found in run.analysed(analyst, jobs) for row in extracted_rows(one, found.claims))
+        jobs = ((document, {stage}) for document in run.readable(read_documents(paths, options)))
+        rows = (row for one, found in run.analysed(analyst, jobs) for row in rows_of(one, found))
         if is_table:
             rows = list(rows)
         else:
-            print_rows(rows, EXTRACTED_COLUMNS, output_format)
+            print_rows(rows, *shown)
     if is_table:  # once the progress bar has gone
-        print_rows(rows, EXTRACTED_COLUMNS, "table", ("document", *DEAL_TABLE))
-    _finish(run.tally)
+        print_rows(rows, *shown)
+    finish(run.tally)
 
 
 @click.command()
 @shared.paths
-@click.option(
-    "--kind", type=click.Choice(["report"]), help="Take every document for an annual report. Default: detected."
-)
+@click.option("--kind", type=click.Choice(["call", "report"]), help="What every document is. Default: detected.")
 @shared.output_format
 @shared.workers
 @shared.read_options()
-@shared.settings("summary")
+@shared.settings("reports", "calls")
 def summarize(
     paths: tuple[str, ...],
     kind: str | None,
@@ -64,33 +79,41 @@ def summarize(
     options: "ReadOptions",
     **settings: Any,
 ) -> None:
-    """Print the narrative summary of each annual report."""
-    from ...documents.document import Document, DocumentKind
+    """Print the bullets of each earnings call, and the narrative of each annual report."""
+    from ...documents.document import DocumentKind
+    from ...documents.language import Language
     from ...documents.readers import Failure, read_documents
     from ...kg.records import Stage
     from ..analysis import Analyst
     from ..answers import summary_row
     from ..ingest import Run
-    from ..settings import checked
+    from ..settings import checked, kind_for_method
 
-    def reports() -> Iterator[Document | Failure]:
+    given = checked(settings)
+    if kind and kind_for_method(given) not in (None, kind):
+        raise click.UsageError(f"--method {settings['method']} does not summarise a {kind}")
+
+    def chosen() -> Iterator["Document | Failure"]:
         for one in read_documents(paths, options):
-            if isinstance(one, Failure) or one.kind == DocumentKind.REPORT:
+            if isinstance(one, Failure) or (one.kind != DocumentKind.NEWS and not kind):
                 yield one
-            elif kind:
-                yield replace(one, kind=DocumentKind.REPORT)
+            elif told := kind or kind_for_method(given):
+                yield replace(one, kind=DocumentKind(told))
             else:
-                yield Failure(one.id, None, "it does not look like an annual report; --kind report reads it as one")
+                yield Failure(one.id, None, "it does not look like an annual report or a call; --kind says which it is")
 
     run = Run(workers, on_failure=say)
-    analysed = run.analysed(Analyst.of(checked(settings)), ((one, {Stage.SUMMARIES}) for one in run.english(reports())))
+    jobs = ((one, {Stage.SUMMARIES}) for one in run.readable(chosen(), [Language.ENGLISH]))
 
     def summaries() -> Iterator[dict[str, Any]]:
-        for one, found in analysed:
-            assert found.summary is not None
-            if not found.summary.lines:
+        for one, found in run.analysed(Analyst.of(given), jobs):
+            if found.summary is None:  # the run has said which model is missing
+                continue
+            if not found.summary.lines and one.kind == DocumentKind.CALL:
+                say(f"{one.id}: the call has no statement that passes the checks")
+            elif not found.summary.lines:
                 run.fail(Failure(one.id, None, "it has no whole sentence of narrative to summarise"))
-            yield summary_row(one, found.summary)
+            yield summary_row(one, found.summary, found.issuer)
 
     rows = summaries()
     if chosen_format(output_format) == "table":
@@ -98,11 +121,12 @@ def summarize(
             _print_summary(row)
     else:
         print_rows(rows, ("id", "kind", "method", "summary"), output_format)
-    _finish(run.tally)
+    finish(run.tally)
 
 
 def _print_summary(row: dict[str, Any]) -> None:
-    click.secho(printable(row["id"]), bold=True, underline=True)
+    title = ", ".join(filter(None, (row["id"], row["company"], row["period"])))
+    click.secho(printable(title), bold=True, underline=True)
     heading = None
     for line in row["lines"]:
         if line["heading"] != heading:
@@ -113,7 +137,7 @@ def _print_summary(row: dict[str, Any]) -> None:
     click.echo()
 
 
-def _finish(tally: "Tally") -> None:
+def finish(tally: "Tally") -> None:
     if tally.other_languages:
         say(tally.skipped)
     raise click.exceptions.Exit(1 if tally.failures else 0)

@@ -22,6 +22,7 @@ output_format = click.option(
 )  # fmt: skip
 paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 workers = click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one a core.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Analyse the documents on this Dask cluster.")
 
 
 def settings(*scopes: Scope) -> Callable[[Command], Command]:

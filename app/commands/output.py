@@ -71,7 +71,7 @@ def _print_table(rows: list[Mapping[str, Any]], columns: Sequence[str]) -> None:
 
 
 @contextmanager
-def watched_run(workers: int | None) -> Iterator["Run"]:
+def watched_run(workers: int | None, scheduler: str | None = None) -> Iterator["Run"]:
     """A run that shows a progress bar on a terminal, and elsewhere a line every half minute."""
     from ..ingest import Run
 
@@ -91,7 +91,7 @@ def watched_run(workers: int | None) -> Iterator["Run"]:
             say(progress)
 
     if not sys.stderr.isatty():
-        yield Run(workers, log, say)
+        yield Run(workers, log, say, scheduler=scheduler)
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
@@ -99,4 +99,4 @@ def watched_run(workers: int | None) -> Iterator["Run"]:
     columns = BarColumn(), "{task.description}", TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("reading", total=None)
-        yield Run(workers, lambda: bar.update(task, description=advance()), say)
+        yield Run(workers, lambda: bar.update(task, description=advance()), say, scheduler=scheduler)

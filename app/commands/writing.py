@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..settings import STORE_SCOPES
 from . import options as shared
 from .output import say, watched_run
 
 if TYPE_CHECKING:
     from ...documents.readers import ReadOptions
 
-_STAGES = ("deals", "summaries")
+_STAGES = ("deals", "relations", "summaries")
+
+
+def _stages(context: click.Context, parameter: click.Parameter, listed: str | None) -> list[str]:
+    stages = [] if listed is None else [stage.strip().lower() for stage in listed.split(",")]
+    if not set(stages) <= set(_STAGES):
+        raise click.BadParameter(f"choose from {', '.join(_STAGES)}, with commas between")
+    return stages
 
 
 def _base(url: str) -> str:
@@ -24,25 +32,32 @@ def _base(url: str) -> str:
 @click.command()
 @shared.paths
 @shared.store
-@click.option("--only", default=",".join(_STAGES), show_default=True, metavar="STAGES", help="The work to do.")
+@click.option(
+    "--only", default=",".join(_STAGES), show_default=True, callback=_stages, metavar="STAGES", help="The work to do."
+)
 @shared.workers
+@shared.scheduler
 @click.option("--watch", is_flag=True, help="Stay, and take files as they arrive.")
 @click.option("--base", type=_base, metavar="URL", help="The address under which a new store mints its URIs.")
 @shared.read_options()
-@shared.settings("extraction", "summary", "fusion")
-def ingest(paths: tuple[str, ...], store: Path, only: str, workers: int | None, watch: bool, **given: Any) -> None:
+@shared.settings(*STORE_SCOPES)
+def ingest(
+    paths: tuple[str, ...],
+    store: Path,
+    only: list[str],
+    workers: int | None,
+    scheduler: str | None,
+    watch: bool,
+    **given: Any,
+) -> None:
     """Read files, folders or standard input (-) into the store."""
     from ...kg.store import StoreBusy
     from ..api import open_store
     from ..watch import arrivals
 
-    stages = [stage.strip().lower() for stage in only.split(",")]
-    if not set(stages) <= set(_STAGES):
-        raise click.BadParameter(f"choose from {', '.join(_STAGES)}, with commas between", param_hint="--only")
-
     def take(*files: str | Path) -> bool:
-        with watched_run(workers) as run:
-            tally = open_store(store).ingest(*files, only=stages, run=run, **given)
+        with watched_run(workers, scheduler) as run:
+            tally = open_store(store).ingest(*files, only=only, run=run, **given)
         if files:
             say(tally)
         return not tally.failures
@@ -64,14 +79,16 @@ def ingest(paths: tuple[str, ...], store: Path, only: str, workers: int | None, 
 
 @click.command()
 @shared.store
+@click.option("--add", callback=_stages, metavar="STAGES", help="Also do this work where it was never done.")
 @shared.workers
-@shared.settings("extraction", "summary", "fusion")
-def reextract(store: Path, workers: int | None, **settings: Any) -> None:
+@shared.scheduler
+@shared.settings(*STORE_SCOPES)
+def reextract(store: Path, add: list[str], workers: int | None, scheduler: str | None, **settings: Any) -> None:
     """Redo, from the stored text, what an older model or other settings made."""
     from ..api import open_store
 
-    with watched_run(workers) as run:
-        tally = open_store(store).reextract(run, **settings)
+    with watched_run(workers, scheduler) as run:
+        tally = open_store(store).reextract(run, add=add, **settings)
     say(tally)
     raise click.exceptions.Exit(1 if tally.failures else 0)
 

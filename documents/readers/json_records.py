@@ -22,12 +22,17 @@ _WRAPPERS = 3
 
 
 def read(source: Source) -> Iterator[Document | Failure]:
+    return read_rows(source, _rows(source, json_values(source)))
+
+
+def json_values(source: Source) -> Iterator[tuple[int, Any]]:
+    """Each value with its line; a `Failure` stands for one that cannot be read."""
     # A stray byte in a later record is that record's fault, and must not decide the encoding of the rest.
     if not source.options.encoding and (sample := _UP_TO_FIRST_ACCENT.match(source.head)):
         source.encoding = detect_encoding(sample[0])
     named_so = source.suffix in (".jsonl", ".ndjson")
     by_line = not _LAID_OUT.match(source.opening) and (named_so or _ONE_A_LINE.search(source.opening))
-    return read_rows(source, _rows(source, _lines(source) if by_line else _values(source)))
+    return _lines(source) if by_line else _values(source)
 
 
 def _lines(source: Source) -> Iterator[tuple[int, Any]]:
