@@ -21,14 +21,14 @@ _WARM_ARTICLES = 50
 class Peer(NamedTuple):
     name: str
     command: Callable[[Path, int], tuple[object, ...]]  # for a file and a number of processes
-    on_text: Callable[[str], object]
+    seconds_of: Callable[[str], float]  # for a text, in this process
 
 
 def library(name: str, key: str, *model: Path) -> Peer:
     return Peer(
         name,
         lambda file, processes: (sys.executable, speed_peers.__file__, key, file, processes, *model),
-        lambda text: speed_peers.PEERS[key]([text], *model),
+        lambda text: clocked(speed_peers.PEERS[key], [text], *model),
     )
 
 
@@ -47,7 +47,9 @@ def recipe(trial: Trial) -> Peer:
         parsed = speed_peers.pipeline(trial.peer_model).pipe(priced)
         return [deal for one in parsed for deal in parts["deals_in"](one, {"id": "text", "published": None})]
 
-    return Peer("recipe", lambda file, processes: (sys.executable, script, trial.peer_model, file, processes), deals)
+    return Peer(
+        "recipe", lambda *arguments: (sys.executable, script, trial.peer_model, *arguments), partial(clocked, deals)
+    )
 
 
 def one_by_command(trial: Trial, corpus: str, peer: Peer, run: Callable[[Path], Run]) -> Timing:
@@ -60,7 +62,8 @@ def one_by_command(trial: Trial, corpus: str, peer: Peer, run: Callable[[Path], 
 def one_by_python(trial: Trial, corpus: str, peer: Peer, work: Callable[[str], object]) -> Timing:
     size = min(_WARM_ARTICLES, trial.articles) if corpus == "articles" else trial.rounds
     texts = texts_of(trial.drawn(corpus, size + 1))
-    return Timing("Python", f"1 {corpus[:-1]}", warm(work, texts), peer.name, warm(peer.on_text, texts))
+    ours, theirs = warm(partial(clocked, work), texts), warm(peer.seconds_of, texts)
+    return Timing("Python", f"1 {corpus[:-1]}", ours, peer.name, theirs)
 
 
 def many(trial: Trial, corpus: str, peer: Peer, through: str, seconds: float, megabytes: float | None = None) -> Timing:
@@ -116,6 +119,7 @@ def summaries(trial: Trial, kind: str, peer: Peer) -> Iterator[Timing]:
     return storeless(trial, f"{kind}s", peer, partial(app.summarize, kind=kind), "summarize", "--kind", kind)
 
 
+_TRANSFORMERS = library("transformers", "transformers")._replace(seconds_of=lambda text: speed_peers.generate([text]))
 FEATURES: dict[str, Callable[[Trial], Iterator[Timing]]] = {
     "start-up": start_up,
     "ingest-deals": ingest_deals,
@@ -123,5 +127,5 @@ FEATURES: dict[str, Callable[[Trial], Iterator[Timing]]] = {
     "extract": extract,
     "relations": relations,
     "reports": partial(summaries, kind="report", peer=library("sparse LexRank", "lexrank")),
-    "calls": partial(summaries, kind="call", peer=library("transformers", "transformers")),
+    "calls": partial(summaries, kind="call", peer=_TRANSFORMERS),
 }

@@ -37,7 +37,24 @@ def rank(texts: list[str]) -> None:
         lexrank(Document("report", text))
 
 
-PEERS: dict[str, Callable[..., None]] = {"spacy": parse, "lexrank": rank}
+def generate(texts: list[str]) -> float:
+    """Drafts bullets from Dealgraph's own prompts. Gives the seconds of that alone, without loading the model."""
+    from calls import with_transformers
+
+    from dealgraph.documents.document import Document
+    from dealgraph.summarizers.calls import CallSettings
+    from dealgraph.summarizers.calls.bullets import worth_drafting
+    from dealgraph.summarizers.calls.call import read_call
+    from dealgraph.summarizers.calls.prompts import bullet_prompt
+    from dealgraph.summarizers.calls.ranker import Ranker
+
+    settings = CallSettings()
+    ranker, calls = Ranker.load(settings.selector), [read_call(Document("call", text)) for text in texts]
+    chosen = ((call, one) for call in calls for one, _ in worth_drafting(ranker.rank(call)))
+    return with_transformers([bullet_prompt(call, one.statement, one.fact) for call, one in chosen], settings)[0]
+
+
+PEERS: dict[str, Callable[..., object]] = {"spacy": parse, "lexrank": rank, "transformers": generate}
 
 
 def texts_of(file: Path) -> list[str]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple, TypeVar
 
 import loky
@@ -102,7 +102,7 @@ def clocked(work: Callable[..., object], *arguments: object, **options: object) 
     return seconds
 
 
-def warm(work: Callable[[Item], object], items: list[Item]) -> float:
+def warm(seconds_of: Callable[[Item], float], items: list[Item]) -> float:
     """The mean over all items but the first, which loads the models. A median would hide the few dear ones."""
-    work(items[0])
-    return sum(clocked(work, item) for item in items[1:]) / (len(items) - 1)
+    _, *times = map(seconds_of, items)
+    return fmean(times)
