@@ -35,7 +35,8 @@ DERIVED = {
     "names": "*", "entities": "key, record", "name_uses": "*", "alias_uses": "*", "openings": "*", "bonds": "*",
     "links": "*", "deals": "*", "deal_parties": "*", "connections": "*", "claims": "key, deal",
     "entity_ranks JOIN entities USING (n)": "key, mentions, type", "predicate_uses WHERE deals": "*",
-    "mentions JOIN documents USING (n)": "name, key, is_party", "meta WHERE name IN ('ties', 'relations') AND 0 + value": "*",
+    "mentions JOIN documents USING (n)": "name, key, is_party",
+    "meta WHERE name IN ('ties', 'relations') AND 0 + value": "*",
 }  # fmt: skip
 
 
