@@ -8,9 +8,9 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tqdm import tqdm
-from transformers import T5ForConditionalGeneration
+from transformers import T5ForConditionalGeneration, logging
 
 from ..summarizers.calls.hub import fetch_base
 from ..summarizers.calls.writer import load_tokenizer
@@ -21,10 +21,13 @@ _PREFIX = "base_model.model."
 
 def load_model(size: str, rank: int, modules: Sequence[str], adapter: Path | None = None) -> Any:
     """Alpha is twice the rank, as `conversion` takes it to be. An `adapter` brings its own rank and modules."""
+    torch.manual_seed(0)
     weights = load_file(adapter) if adapter else {}
     if weights:
         rank = min(next(iter(weights.values())).shape)
         modules = sorted({name.partition(".lora_")[0] for name in weights})
+    # It warns that FLAN-T5's embeddings are not tied, which is as it should be.
+    logging.set_verbosity_error()
     base = T5ForConditionalGeneration.from_pretrained(fetch_base(size), dropout_rate=0.0, attn_implementation="eager")
     model = get_peft_model(base, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=list(modules)))
     if weights:
@@ -70,7 +73,7 @@ def train_adapter(
                 progress.set_postfix(loss=f"{loss.item():.2f}", refresh=False)
                 progress.update()
             weights = get_peft_model_state_dict(model, save_embedding_layers=False)
-            save_file({name.removeprefix(_PREFIX): weight.half().cpu() for name, weight in weights.items()}, file)
+            file.write_bytes(save({name.removeprefix(_PREFIX): one.half().cpu() for name, one in weights.items()}))
 
 
 def _padded(rows: list[list[int]], filler: int) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""What FLAN-FinBPS learns from: questions about the reference bullets, their topics, and the sentences they retrieve."""
+"""What FLAN-FinBPS learns from: questions about the reference bullets, their topics, and what they retrieve."""
 
 import re
 from collections import Counter
@@ -18,6 +18,11 @@ _KEYWORDS = 2
 _QUESTIONS_A_TOPIC = 20
 _LONGEST_QUESTION = 24
 _ASKER = "base"
+_PROMPT = (
+    "Turn the statement into a question. Statement: q1 backlog $5 million. Question: what is q1 backlog? "
+    "Statement: {} Question:"
+)
+_PERIOD = re.compile(r"\b(?:q[1-4]|fy)\b")
 _NUMBER = re.compile(r"(?<![a-z\d])\d[\d.,]*")
 
 
@@ -25,8 +30,10 @@ def ask(summaries: Sequence[str]) -> list[list[str]]:
     """A question for each bullet, by FLAN-T5 as it comes. Bullets that differ only in numbers share one."""
     bullets = [[line.strip().lower() for line in summary.splitlines() if line.strip()] for summary in summaries]
     kinds = {_NUMBER.sub("0", bullet): bullet for lines in bullets for bullet in lines}
-    prompts = [f"Write a question about this sentence: {bullet}" for bullet in kinds.values()]
-    questions = Writer(merged_model(_ASKER, None)).write(prompts, _LONGEST_QUESTION)
+    prompts = [_PROMPT.format(bullet) for bullet in kinds.values()]
+    # Left to itself, the model asks "how many" of something else.
+    openings = [f"what is {''.join(_PERIOD.findall(bullet)[:1])}".strip() for bullet in kinds.values()]
+    questions = Writer(merged_model(_ASKER, None)).write(prompts, _LONGEST_QUESTION, openings)
     by_kind = {kind: question.lower() for kind, question in zip(kinds, questions, strict=True)}
     return [list(filter(None, dict.fromkeys(by_kind[_NUMBER.sub("0", one)] for one in lines))) for lines in bullets]
 
@@ -34,8 +41,9 @@ def ask(summaries: Sequence[str]) -> list[list[str]]:
 def find_topics(questions: Sequence[Sequence[str]]) -> list[Topic]:
     """A question belongs to every topic that has one of its words as a keyword. The heaviest topic comes first."""
     counts = Counter(question for some in questions for question in some if not _NUMBER.search(question))
+    counts = Counter({question: count for question, count in counts.items() if count > 1})
     if not counts:
-        raise ValueError("no question could be made from the summaries")
+        raise ValueError("the summaries are too few: no question comes up twice")
     vectorizer = CountVectorizer(stop_words=[*ENGLISH_STOP_WORDS, "compname"], token_pattern=r"\b[a-z]{3,}\b")
     words = vectorizer.fit_transform(counts.elements())
     weights = LatentDirichletAllocation(n_components=_TOPICS, random_state=0).fit(words).components_
@@ -44,7 +52,7 @@ def find_topics(questions: Sequence[Sequence[str]]) -> list[Topic]:
     for row in weights[np.argsort(-weights.sum(axis=1), kind="stable")]:
         keywords = [str(names[column]) for column in np.argsort(-row)[:_KEYWORDS]]
         members = [question for question, _ in counts.most_common() if {*re.findall(r"\w+", question)} & {*keywords}]
-        topics.append(Topic(keywords, members[:_QUESTIONS_A_TOPIC]))
+        topics += [Topic(keywords, members[:_QUESTIONS_A_TOPIC])] if members else []
     return topics
 
 

@@ -20,7 +20,9 @@ _REWORDINGS = [
         (r"^[a-z][^$%\d]{1,45}?(?: -|- ) ?(?=[a-z\d])", ""),
         (r"^(?:compname|co|company)(?:'s)? (?:(?:reports?|posts|says|announces|delivers) )?", ""),
         (
-            r"^(?!sees|for|in|raises|reaffirms|expects)(?:[a-z&.,']+ ){1,4}(?:reports |posts )?(?<! in )(?<! for )(?=(?:q[1-4]|qtrly) [a-z]{3,} (?!\$?\d+\.?\d*%))",
+            r"^(?!(?:sees|for|in|raises|reaffirms|expects|anticipates|fy|fiscal"
+            r"|20\d\d)\b)(?:[\w&.,']+ ){1,4}(?:reports |posts )?(?<! in )(?<! for )(?=(?:q[1-4]"
+            r"|qtrly) [a-z]{3,} (?!\$?\d+\.?\d*%))",
             "",
         ),
         (r",? (?:versus|vs\.?) (?:refinitiv|ibes|analysts?|consensus|est).*", ""),
@@ -40,16 +42,28 @@ _REWORDINGS = [
         (r"\s*\.?\s*$", ""),
     ]
 ]
+_YEAR = re.compile(r"(?: ?\b(?:of|fy|fiscal(?: year)?|full[ -]year))* ?20\d\d\b")
 _CLAUSE = re.compile(r"[,;]? (?:versus|vs\.?|compared (?:to|with))\b|[,;] |\.(?=\d{4} )| (?:and|with|or|on) ")
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """`text` is the cleaned bullet; None if the passage has the reference's figure but bears out no wording of it."""
+    """`text` is the cleaned bullet; None if it has no figure, or the passage bears out no wording of it."""
 
     statement: Statement
     fact: Fact | None
     text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    call: Call
+    summary: str
+    targets: tuple[Target, ...]
+
+
+def make_example(call: Call, summary: str) -> Example:
+    return Example(call, summary, tuple(find_targets(call, summary)))
 
 
 def find_targets(call: Call, summary: str) -> Iterator[Target]:
@@ -65,7 +79,7 @@ def find_targets(call: Call, summary: str) -> Iterator[Target]:
         for statement, fact in found:
             yield Target(statement, fact, _supported(bullet, statement, fact, call))
         if not claims and (statement := _closest(call, bullet)):
-            yield Target(statement, None, bullet if match_facts(bullet, statement, call.period) == [] else None)
+            yield Target(statement, None, None)
 
 
 def _words(text: str) -> set[str]:
@@ -149,6 +163,9 @@ def _wordings(bullet: str, fact: Fact) -> Iterator[str]:
         if (shorter := re.sub(extra, "", bullet)) != bullet:
             yield (bullet := shorter)
             yield (plain := re.sub(extra, "", plain))
+    if fact.period and not fact.period.year:
+        yearless = _YEAR.sub("" if fact.period.quarter else " fy", plain)
+        yield (plain := yearless.strip())
     if not fact.adjusted:
         yield (plain := re.sub(r"adjusted | excluding items", "", plain))
     if (

@@ -1,35 +1,32 @@
 """A call as the summarisers see it: the company's statements, each with its facts, and the period reported on."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from ...documents.document import Document
 from ...documents.figure import Basis, FiscalPeriod
 from ...documents.span import Span
-from .facts import Fact, Role, Sentence
-from .metrics import PER_SHARE
-from .periods import Stretch, call_period, is_after, is_over, quarters_done, resolve
+from .call_period import call_period
+from .facts import Fact, Role
+from .metrics import ADJUSTING, BY_PART, COMMON_NAMES, GRAMMAR, NEUTRAL
 from .quantities import fold
+from .reading import read_facts
+from .sentence import Sentence
 from .speakers import company_sentences
+from .topics import OUTLOOK, UNNAMED_PART, Topics, says_total
 
 _WELCOME = re.compile(r"\bwelcome\b[^.?!]{0,160}\b(?:call|results|webcast)\b")
 _OPENING = 8_000
-# How many sentences a period, or a part of the company, stays the subject once it is named.
-_OUTLOOK_REACH = 12
-_RESULTS_REACH = 6
-_PART_REACH = 4
-_TURNS_TO_PART = re.compile(
-    r"\b(?:turn\w*|mov\w+|start\w*|begin\w*|look\w*|^now|^next|^in|^for|^within|^our)\b[^,#]{0,50}\b(?:segment|division|business unit)\b"
-    r"|^(?:\w+ ){0,3}segment\b"
+_NAME = re.compile(r"\b[A-Z][\w&-]*[A-Za-z]")
+_ACTOR = re.compile(
+    rf"({_NAME.pattern})(?:['’]s|(?:,| also)? (?:reported|generated|delivered|posted|achieved|had|earned|produced))\b"
 )
-_WHOLE = re.compile(
-    r"\b(?:consolidated|total company|company-?wide|enterprise|overall|guidance|outlook|balance sheet)\b"
-)
-_OUTLOOK = re.compile(r"\b(?:guid\w+|outlook|expectations|forecast)\b")
-_OPENS_OUTLOOK = re.compile(
-    r"\b(?:turn|mov)\w+ [^.]{0,40}(?:guidance|outlook)|(?:expect|guidance|outlook)[^.]{0,60}(?:follow\w+.|:)$"
-)
-_SEGMENT = ("segment",)
+# "Excluding Harbour Marine" leaves a part of the company, where "excluding charges" adjusts the whole.
+_EXCLUDED = re.compile(rf"[Ee]xcluding {_NAME.pattern} [A-Z]")
+_ORDINARY = GRAMMAR | NEUTRAL | {word for name in COMMON_NAMES for word in name.split() if word.islower()} | {"co"}
+_NO_NAMES = frozenset("gaap non-gaap covid-related ebitda ebit eps ffo affo noi covid fx slide".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,88 +43,109 @@ class Call:
     text: str
     period: FiscalPeriod | None
     statements: tuple[Statement, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class _Topic:
-    place: int
-    span: Span
-    period: FiscalPeriod | None
+    # The words that the call writes in lower case somewhere, and so are no names.
+    ordinary: frozenset[str]
 
 
 def read_call(document: Document, company: str | None = None) -> Call:
-    spans = company_sentences(document.text)
-    sentences = [Sentence(fold(span.of(document.text))) for span in spans]
-    welcome = _WELCOME.search(fold(document.text[:_OPENING]))
-    opening = f"{fold(document.title or '')} . {welcome[0] if welcome else ''}"
-    period = call_period(opening, [(sentence.mentions, sentence.looks_ahead) for sentence in sentences])
+    text = document.text
+    spans = [span for span in company_sentences(text) if span.start >= len(document.title or "")]
+    sentences = [Sentence(fold(span.of(text))) for span in spans]
+    welcome = _WELCOME.search(fold(text[:_OPENING]))
+    period = call_period(f"{fold(document.title or '')} . {welcome[0] if welcome else ''}", sentences)
     own_name = set(re.findall(r"[\w&-]+", fold(company or "")))
     # Guidance "per share" is for earnings, unless the company is a property trust.
-    is_trust = any("ffo" in sentence.text.split() or "funds from op" in sentence.text for sentence in sentences)
-    topics: dict[Basis, _Topic] = {}
+    is_trust = any(re.search(r"\bffo|funds from op", sentence.text) for sentence in sentences)
+    topics = Topics(period)
     statements = []
-    outlook = part = -_OUTLOOK_REACH
-    for place, (span, sentence) in enumerate(zip(spans, sentences, strict=True)):
-        if _WHOLE.search(sentence.text):
-            part = -_PART_REACH
-        elif _TURNS_TO_PART.search(sentence.masked):
-            part = place
-        facts, context = [], None
-        for fact in sentence.facts(period, in_outlook=place - outlook <= 2):
-            scope = tuple(word for word in fact.scope if word.removesuffix("'s") not in own_name)
-            in_part = place - part < _PART_REACH and fact.metric not in PER_SHARE.values()
-            fact = replace(fact, scope=scope or (_SEGMENT if in_part else ()))
-            if fact.metric is None and fact.quantity.says_per_share and not is_trust and _OUTLOOK.search(sentence.text):
+    for span, sentence in zip(spans, sentences, strict=True):
+        facts = []
+        for fact in read_facts(sentence, period, topics.in_outlook):
+            if not fact.metric and fact.quantity.says_per_share and not is_trust and OUTLOOK.search(sentence.text):
                 fact = replace(fact, metric="EPS", adjusted="adjusted" in sentence.text or None)
-            if fact.mention is None and fact.role != Role.COMPARISON:
-                topic = topics.get(fact.basis)
-                reach = _OUTLOOK_REACH if fact.basis == Basis.GUIDANCE else _RESULTS_REACH
-                if topic and place - topic.place <= reach and topic.period != period:
-                    fact, context = replace(fact, period=topic.period), topic.span
-                elif fact.basis == Basis.REPORTED:
-                    fact = replace(fact, period=period)
-            facts.append(fact)
+            facts.append(replace(fact, scope=tuple(w for w in fact.scope if w.removesuffix("'s") not in own_name)))
+        facts, context = topics.complete(span, sentence, facts)
         statements.append(Statement(span, sentence, tuple(facts), context))
-        if any(fact.basis == Basis.GUIDANCE for fact in facts) or _OPENS_OUTLOOK.search(sentence.text):
-            outlook = place
-        if context and Basis.GUIDANCE in topics and context == topics[Basis.GUIDANCE].span:
-            topics[Basis.GUIDANCE] = replace(topics[Basis.GUIDANCE], place=place)
-        topics |= {basis: _Topic(place, span, named) for basis, named in _topics(sentence, facts, period).items()}
-    return Call(document.text, period, tuple(statements))
+    ordinary = frozenset(re.findall(r"\b[a-z]+\b", text)) | _ORDINARY
+    names = Counter(
+        name for name in map(str.lower, _NAME.findall(text)) if name not in ordinary and name not in _NO_NAMES
+    )
+    # Where nothing gives the company's name, it is among those said most.
+    own_name = own_name or {name for name, _ in names.most_common(2)}
+    statements = _without_unlikely_periods(_without_parts_as_whole(text, statements, names.keys() - own_name))
+    return Call(text, period, tuple(_without_unmarked_adjusted(statements)), ordinary)
 
 
-def _topics(sentence: Sentence, facts: list[Fact], call: FiscalPeriod | None) -> dict[Basis, FiscalPeriod | None]:
-    """The period that the sentence sets for the results, or the guidance, that follow it."""
-    named = [(fact.mention, fact.basis) for fact in facts if fact.mention and fact.role != Role.COMPARISON]
-    if not named:
-        basis = Basis.GUIDANCE if sentence.looks_ahead else Basis.REPORTED
-        named = [
-            (mention, Basis.REPORTED if is_over(mention, call) else basis)
-            for mention in sentence.mentions
-            if not mention.is_compared
-        ]
-    topics: dict[Basis, FiscalPeriod | None] = {}
-    for mention, basis in named:
-        period = resolve(mention, basis, call)
-        if period and (is_after(period, call) or basis == Basis.GUIDANCE):
-            is_ahead = is_after(period, call) or not (period.year and call and call.year)
-            leads = re.match(r"(?:\w+,? ){0,3}?(?:for|in|to|at|into) (?:the |our )?§", sentence.masked)
-            is_subject = (leads and leads.end() > mention.start) or _OUTLOOK.search(sentence.text)
-            is_headline = any(fact.metric in ("revenue", "EPS") and fact.mention == mention for fact in facts)
-            if is_ahead and not is_over(mention, call) and (is_subject or is_headline):
-                topics.setdefault(Basis.GUIDANCE, period)
-        elif period and call and period.quarter == call.quarter and period.half == call.half:
-            if period.year == call.year or not call.year:
-                topics[basis] = call
-        elif period and call and period.year in (call.year, None) and quarters_done(period) == quarters_done(call):
-            # The year or the half that ends with the call's quarter; a passing mention does not change the subject.
-            is_headline = any(fact.metric in ("revenue", "EPS") and fact.mention == mention for fact in facts)
-            if (facts and (mention.start < 30 or is_headline)) or re.search(
-                r"\b(?:results|turn\w*|mov\w+|highlights|review|recap)\b", sentence.text
-            ):
-                topics.setdefault(basis, period)
-        elif mention.stretch == Stretch.OTHER and re.match(
-            r"year.to|(?:first )?(?:nine|9)", sentence.text[mention.start :]
-        ):
-            topics.setdefault(basis, None)
-    return topics
+def _without_parts_as_whole(text: str, statements: list[Statement], others: set[str]) -> list[Statement]:
+    """A figure is a part's if a name other than the company's reports it, or if it is well below the largest such."""
+    largest: dict[tuple, Decimal] = {}
+    for fact in (fact for statement in statements for fact in statement.facts if _is_sum(fact)):
+        # A later amount that names no period may well be the year's.
+        if fact.mention or says_total(fact) or _slot(fact) not in largest:
+            largest[_slot(fact)] = max(largest.get(_slot(fact), Decimal()), fact.quantity.low)
+    checked = []
+    for statement in statements:
+        actor = _ACTOR.search(statement.span.of(text)) if statement.facts else None
+        is_other = actor and actor[1].lower() in others
+        excluded = _EXCLUDED.search(statement.span.of(text)) if statement.facts else None
+        facts = []
+        for fact in statement.facts:
+            is_part = _is_sum(fact) and 4 * fact.quantity.low < 3 * largest[_slot(fact)]
+            is_part |= bool(actor and is_other and actor.end() <= fact.quantity.start and fact.metric != "EPS")
+            is_part |= bool(excluded and fact.adjusted and ADJUSTING.isdisjoint(fact.wording.split()))
+            facts.append(replace(fact, scope=UNNAMED_PART) if is_part and not fact.scope else fact)
+        checked.append(replace(statement, facts=tuple(facts)))
+    return checked
+
+
+def _without_unlikely_periods(statements: list[Statement]) -> list[Statement]:
+    """An inherited period is dropped if it would make a quarter look like a year, or a year like a quarter."""
+    named: dict[tuple, Decimal] = {}
+    for fact in (fact for statement in statements for fact in statement.facts):
+        if _is_headline(fact) and fact.mention and fact.period:
+            named.setdefault((fact.metric, bool(fact.period.quarter)), fact.quantity.low)
+
+    def is_unlikely(fact: Fact) -> bool:
+        if not (_is_headline(fact) and fact.period) or fact.mention or fact.period.half:
+            return False
+        quarter, year, amount = named.get((fact.metric, True)), named.get((fact.metric, False)), fact.quantity.low
+        if fact.metric == "EPS" and fact.basis == Basis.REPORTED:
+            # One quarter's earnings may be anything.
+            return False
+        if fact.period.quarter:
+            return bool((quarter and amount > 3 * quarter) or (year and 4 * amount > 3 * year))
+        return bool(quarter and 2 * amount < 3 * quarter)
+
+    return [
+        replace(one, facts=tuple(replace(fact, period=None) if is_unlikely(fact) else fact for fact in one.facts))
+        for one in statements
+    ]
+
+
+def _without_unmarked_adjusted(statements: list[Statement]) -> list[Statement]:
+    """Earnings per share that the call elsewhere says are adjusted may not be quoted as if they were plain."""
+    marked = {
+        (fact.values, fact.adjusted)
+        for one in statements
+        for fact in one.facts
+        if (fact.metric, fact.role) == ("EPS", Role.LEVEL)
+    }
+
+    def checked(fact: Fact) -> Fact:
+        is_unmarked = (fact.metric, fact.role, fact.adjusted) == ("EPS", Role.LEVEL, None)
+        is_adjusted = (fact.values, True) in marked and (fact.values, False) not in marked
+        return replace(fact, role=Role.UNCLEAR) if is_unmarked and is_adjusted else fact
+
+    return [replace(one, facts=tuple(map(checked, one.facts))) for one in statements]
+
+
+def _is_headline(fact: Fact) -> bool:
+    return fact.metric in ("revenue", "EPS") and fact.role == Role.LEVEL and not fact.scope and not fact.negative
+
+
+def _is_sum(fact: Fact) -> bool:
+    return fact.metric in BY_PART and fact.role == Role.LEVEL and not fact.negative and fact.quantity.unit != "%"
+
+
+def _slot(fact: Fact) -> tuple:
+    return fact.metric, bool(fact.adjusted), fact.period, fact.basis, fact.quantity.unit or "USD"

@@ -6,19 +6,21 @@ from decimal import Decimal
 
 from ...documents.figure import Basis, FiscalPeriod
 from .call import Statement
-from .facts import Fact, Role, Sentence
-from .metrics import COMMON_NAMES
-from .periods import Stretch, resolve
+from .facts import Fact, Role
+from .metrics import COMMON_NAMES, GRAMMAR
+from .periods import resolve
 from .quantities import fold
+from .reading import read_facts
+from .sentence import Sentence
 
 _WORD = re.compile(r"[a-z][a-z&]*")
 _DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 # Words that a bullet may bring of its own, since the rules for facts check what they claim.
 _HOUSE_STYLE = frozenset(
-    "a an the of to in for and or on at is was were are be by its s from with as per share earnings loss revenue sales "
-    "rose fell up down versus compared about sees expects expected view range between adjusted items excluding net "
-    "income quarterly dividend capital expenditures ffo growth increase decrease decline company will guidance outlook "
-    "negative approximately anticipates forecasts".split()
+    "a about adjusted an and anticipates approximately are as at basis be between by company compared decline decrease "
+    "decreased down earnings excluding expected expects expenditures fell for forecasts from growth guidance in "
+    "increase increased is items its least loss negative of on or outlook per range reports revenue rose s sales sees "
+    "share the to up versus view was were will with".split()
 )
 # Words that it may bring if the passage says the same in its own way.
 _SAME_CLAIM = {
@@ -26,33 +28,53 @@ _SAME_CLAIM = {
     "increases": r"\b(?:rais|increas)",
     "cuts": r"\b(?:lower|reduc|cut)\w*[^.]{0,80}(?:guid|outlook|range|forecast|dividend)",
     "reaffirms": r"affirm|reiterat|maintain|unchanged|confirm",
-    "sets": r"declar|approv|dividend",
     "same": r"compar|comps?\b",
     "store": r"compar|comps?\b",
     "comparable": r"same[ -]store|comps?\b",
 }
+_FILLER = re.compile(
+    r"^(?:(?:and|but|so|now|finally|lastly|also|additionally|therefore|as such|as a result|however|in addition),? "
+    r"|(?:first|second|third|fourth), )+"
+)
+_LONGEST_QUOTATION = 40
+_POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|of that|in fact|i|you|yes|yeah|well|because)\b")
+_COUNTED = re.compile(r" ([a-z]+)\b")
+# A language model may stutter, or stop short.
+_BROKEN = re.compile(r"\b([a-z]+(?: [a-z]+){0,3}) \1\b|\b(?:of|to|and|the|a|for|in)\.?$")
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|cannot|unable|unlikely|suspend\w*|withdr[ae]w\w*)\b|n't")
-_CONDITION = re.compile(r"\b(?:if|had it not|hypothetical\w*|for every|for each)\b")
+_CONDITION = re.compile(
+    r"\b(?:if|would have(?! reported)|had it not|hypothetical\w*|every|for each|when (?:we|sales|revenues?)"
+    r"|year plan)\b"
+)
 
 
 def read_bullet(bullet: str, call: FiscalPeriod | None) -> list[Fact]:
     """A result whose period goes unsaid is taken for the call's, as a reader would take it."""
     return [
         replace(fact, period=call) if not fact.mention and fact.basis == Basis.REPORTED else fact
-        for fact in Sentence(fold(bullet)).facts(call)
+        for fact in read_facts(Sentence(fold(bullet)), call)
     ]
+
+
+def quotation(sentence: Sentence) -> str:
+    """The sentence without its opening filler; nothing if it is too long, or leans on the one before."""
+    words = _FILLER.sub("", sentence.text).rstrip(". ")
+    return words if 4 <= len(words.split()) <= _LONGEST_QUOTATION and not _POINTS_BACK.match(words) else ""
 
 
 def match_facts(bullet: str, statement: Statement, call: FiscalPeriod | None) -> list[tuple[Fact, Fact]] | str:
     """Each fact of the bullet with the passage's that bears it out, or else the fault in a word."""
+    if not (claims := read_bullet(bullet, call)):
+        # With no figure to check, only the passage's own words will do.
+        return [] if bullet and bullet == quotation(statement.sentence) and not statement.facts else "word"
     pairs = []
-    for claim in read_bullet(bullet, call):
+    for claim in claims:
         same = [fact for fact in statement.facts if _same_number(claim, fact)]
         faults = [_fault(claim, fact, bullet) for fact in same]
         if None not in faults:
             return next((fault for fault in faults if fault), "number")
         pairs.append((claim, same[faults.index(None)]))
-    if pairs and all(claim.role == Role.COMPARISON for claim, _ in pairs):
+    if all(claim.role == Role.COMPARISON for claim, _ in pairs):
         return "role"
     if len({fact.quantity for _, fact in pairs}) < len(pairs):
         return "repeat"
@@ -68,9 +90,7 @@ def _fault(claim: Fact, fact: Fact, bullet: str) -> str | None:
         return "role"
     if fact.metric is None or _stem(claim.metric or "") != _stem(fact.metric):
         return "metric"
-    if claim.negative != fact.negative or ((claim.quantity.high or 0) < 0) != ((fact.quantity.high or 0) < 0):
-        return "sign"
-    if claim.quantity.ends_up != fact.quantity.ends_up and fact.negative:
+    if claim.values != fact.values:
         return "sign"
     if claim.terms != fact.terms:
         return "terms"
@@ -78,16 +98,14 @@ def _fault(claim: Fact, fact: Fact, bullet: str) -> str | None:
         return "bound"
     if bool(claim.adjusted) != bool(fact.adjusted) and fact.role != Role.COMPARISON:
         return "adjusted"
+    if claim.adjusted is False and fact.adjusted is None:
+        return "adjusted"
     if not _stems(" ".join(claim.scope)) <= _stems(" ".join(fact.scope)) <= _stems(fold(bullet)):
         return "scope"
     if fact.role == Role.COMPARISON:
         # A bare "versus" means the same period a year before.
-        stretch = fact.mention.stretch if fact.mention else None
-        return (
-            None
-            if _same_period(claim, fact) and claim.mention or (stretch == Stretch.PAST and not claim.mention)
-            else "period"
-        )
+        is_past = fact.mention is not None and fact.mention.is_last_year
+        return None if (_same_period(claim, fact) if claim.mention else is_past) else "period"
     if claim.basis != fact.basis:
         return "basis"
     return None if _same_period(claim, fact) else "period"
@@ -108,43 +126,37 @@ def _wording_fault(
     source = statement.sentence
     if not _numbers(bullet.masked) <= _numbers(source.text):
         return "number"
-    words, known = _WORD.findall(bullet.masked), _stems(source.text)
-    for word in words:
+    words = _WORD.findall(bullet.masked)
+    for place, word in enumerate(words):
         is_implied = word in _HOUSE_STYLE or (word in _SAME_CLAIM and re.search(_SAME_CLAIM[word], source.text))
         is_named = any(fact.metric in COMMON_NAMES and word in (fact.metric or "").lower().split() for _, fact in pairs)
-        if not (is_implied or is_named or _stem(word) in known):
+        if not (is_implied or is_named or _is_said(word, place, source)):
             return "word"
-    triples = list(zip(words, words[1:], words[2:], strict=False))
-    if (
-        len(set(triples)) < len(triples) - 1
-        or not words
-        or words[-1] in ("of", "to", "and", "the", "a")
-        and bullet.masked.rstrip(".").endswith(words[-1])
-    ):
+    # A count means nothing without the thing counted.
+    counted = (_COUNTED.match(source.text, fact.quantity.end) for _, fact in pairs if not fact.quantity.unit)
+    if any(thing and thing[1] not in GRAMMAR and thing[1] not in words for thing in counted):
+        return "unit"
+    if _BROKEN.search(bullet.masked):
         return "broken"
-    said = source.masked[: max((fact.quantity.start for _, fact in pairs), default=len(source.text))]
+    said = source.masked[: max((fact.quantity.start for _, fact in pairs))]
     if _CONDITION.search(source.masked) or (bool(_NEGATION.search(said)) != bool(_NEGATION.search(bullet.masked))):
         return "negation"
     # A period that belongs to no figure must be the passage's as well.
+    if sum(not mention.is_near_comparison for mention in bullet.mentions) > len(pairs):
+        return "period"
     used = {claim.mention for claim, _ in pairs}
     basis = Basis.GUIDANCE if source.looks_ahead else Basis.REPORTED
     given = {(resolve(mention, basis, call) or mention.stretch, mention.is_compared) for mention in source.mentions}
     for mention in set(bullet.mentions) - used:
         if (resolve(mention, basis, call) or mention.stretch, mention.is_compared) not in given:
             return "period"
-    return None if pairs or _is_extract(words, source) else "word"
+    return None
 
 
-def _is_extract(words: list[str], source: Sentence) -> bool:
-    """With no figure to check, a bullet must keep one unbroken run of the passage's telling words."""
-
-    def telling(all_words: list[str]) -> str:
-        return " ".join(_stem(word) for word in all_words if word not in _FILLERS)
-
-    return len(words) >= 3 and f" {telling(words)} " in f" {telling(_WORD.findall(source.masked))} "
-
-
-_FILLERS = frozenset("a an the our its we company s re ve ll is are be has have that for in of to".split())
+def _is_said(word: str, place: int, source: Sentence) -> bool:
+    """Only the verb that opens a bullet may change its form."""
+    said = _WORD.findall(source.text)
+    return _stem(word) in map(_stem, said) if place == 0 else word.rstrip("s") in (one.rstrip("s") for one in said)
 
 
 def _numbers(text: str) -> set[Decimal]:

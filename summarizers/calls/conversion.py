@@ -50,8 +50,9 @@ def _merge(weights: dict[str, NDArray], adapter: Path) -> None:
     factors = read_weights(adapter)
     try:
         for layer in {name.partition(".lora_")[0] for name in factors}:
-            down, up = (factors[f"{layer}.lora_{side}.weight"].astype(np.float32) for side in "AB")
-            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + _STRENGTH * up @ down
+            # In 64 bits the product is the same whatever order the machine adds it in.
+            down, up = (factors[f"{layer}.lora_{side}.weight"].astype(np.float64) for side in "AB")
+            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + (_STRENGTH * up @ down).astype(np.float32)
     except (KeyError, ValueError) as error:
         raise ValueError(f"{adapter} is no adapter for this size of FLAN-T5: {error}") from error
 
@@ -68,7 +69,7 @@ def _fill_stack(stack: Any, name: str, weights: dict[str, NDArray], max_distance
         block = f"{name}.block.{number}.layer"
         layer.self_attention.relative_attention_bias = positions
         layer.self_attention.relative_attention_max_distance = np.int32(max_distance)
-        attentions = [(layer.self_attention, "SelfAttention", ("qkv", "o"))]
+        attentions: list[tuple[Any, str, tuple[str, ...]]] = [(layer.self_attention, "SelfAttention", ("qkv", "o"))]
         if name == "decoder":
             attentions.append((layer.attention, "EncDecAttention", ("q", "kv", "o")))
         for place, (attention, module, groups) in enumerate(attentions):

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...documents.figure import Basis
 from .call import Call, Statement
 from .facts import Fact, Role
 from .metrics import COMMON_NAMES
-from .periods import quarters_done
+from .periods import Stretch, is_after, quarters_done
 
 BUCKETS = 1 << 17
 _TOKEN = re.compile(r"[a-z][a-z&'-]*|#+|§+|[,;]")
@@ -33,14 +34,19 @@ class Candidate(NamedTuple):
 def find_candidates(call: Call) -> list[Candidate]:
     candidates = []
     for place, statement in enumerate(call.statements):
-        candidates += [Candidate(place, statement, fact) for fact in statement.facts if is_headline(fact)]
+        candidates += [Candidate(place, statement, fact) for fact in statement.facts if _is_news(call, fact)]
         if not statement.facts and _NEWS.search(statement.sentence.text):
             candidates.append(Candidate(place, statement, None))
     return candidates
 
 
-def is_headline(fact: Fact) -> bool:
-    return fact.role in (Role.LEVEL, Role.CHANGE) and fact.metric is not None
+def _is_news(call: Call, fact: Fact) -> bool:
+    """A result of an earlier period is not."""
+    is_stale = fact.mention is not None and fact.mention.stretch == Stretch.PAST
+    if fact.basis == Basis.REPORTED and fact.period and call.period:
+        is_stale = quarters_done(fact.period) != quarters_done(call.period) or is_after(call.period, fact.period)
+    is_growth = fact.role == Role.CHANGE and fact.quantity.unit == "%"
+    return (fact.role == Role.LEVEL or is_growth) and fact.metric is not None and not is_stale
 
 
 def word_features(call: Call, candidates: Sequence[Candidate]) -> list[list[int]]:
@@ -58,7 +64,7 @@ def _cues(call: Call, candidate: Candidate) -> Iterator[str]:
     if fact is None:
         yield "wordy"
         yield from (f"w {word}" for word in words)
-        yield from (f"w {first} {second}" for first, second in zip(words, words[1:], strict=False))
+        yield from (f"w {first} {second}" for first, second in pairwise(words))
         return
     before, after = _tokens(masked[: fact.quantity.start])[::-1], _tokens(masked[fact.quantity.end :])
     for length in (1, 2, 3):
@@ -67,6 +73,8 @@ def _cues(call: Call, candidate: Candidate) -> Iterator[str]:
     yield from (f"b {word}" for word in before[:8])
     yield from (f"a {word}" for word in after[:5])
     yield from (f"s {word}" for word in words)
+    if candidate.place:
+        yield from (f"p {word}" for word in _tokens(call.statements[candidate.place - 1].sentence.masked)[:12])
     yield f"opens {words[:2]}"
     kind = f"{fact.metric} {fact.role} {fact.basis} {_shape(fact)}"
     when = _when(call, fact)

@@ -3,20 +3,25 @@
 import re
 from dataclasses import dataclass
 
+from .quantities import MONTH
+
 _SHARE = r"per (?:(?:fully|diluted|basic|common|ordinary|average|weighted)[ -]){0,3}(?:share|unit)"
 _RESULT = r"(?:income|earnings|profits?|loss(?:es)?)"
 # Earlier entries win where several fit. Those that end in "*" are named by the speaker's own words.
 _METRICS = {
     "cost*": r"costs? of (?:\w+ ){0,1}?(?:sales|revenues?|goods(?: sold)?)|sales and marketing|sg&a|g&a|r&d|opex|cogs"
     r"|(?:income )?tax (?:expenses?|benefits?|provision)|(?:loan|credit|catastrophe|cat) loss(?:es)?|depreciation",
-    "comparable sales": r"(?:comparable|comp|same|identical)(?:[ -](?:store|restaurant|club|shop))?[ -](?:net )?sales|comps?",
+    "comparable sales": r"(?:comparable|comp|same|identical)(?:[ -](?:store|restaurant|club"
+    r"|shop))?[ -](?:net )?sales|comps?",
     "gross margin": r"gross (?:profit )?margins?(?: rate)?|gm",
     "operating margin": r"operating (?:income |profit )?margins?",
     "EBITDA margin": r"ebitda margins?",
+    "net interest margin": r"net interest margin|nim",
     "margin*": r"(?:\w+ )?margins?(?<!and margin)(?<!and margins)",
     "gross profit": r"gross profits?",
     "free cash flow": r"free[ -]cash[ -]flows?",
-    "operating cash flow": r"operating cash flows?|cash (?:flows? )?(?:\w+ )?(?:from|by) (?:operations|operating activities)",
+    "operating cash flow": r"operating cash flows?|cash (?:flows? )?(?:\w+ )?(?:from|by) (?:operations"
+    r"|operating activities)",
     "capital expenditure": r"capital (?:expenditures?|spend(?:ing)?|investments?)|capex",
     "AFFO": rf"affo(?: {_SHARE})?",
     "FFO": rf"(?:ffom?|funds from operations?)(?: loss)?(?: {_SHARE})?",
@@ -28,60 +33,83 @@ _METRICS = {
     "EBITDA": r"ebitda(?:re|x|r)?(?: loss)?",
     "EBIT": r"ebit",
     "pretax income": rf"pre-?tax {_RESULT}|{_RESULT} before (?:income )?tax(?:es)?",
-    "operating income": rf"(?:net )?operating {_RESULT}|{_RESULT} from operations",
-    "income*": r"(?:interest|other|fee|investment|equity|segment|underwriting|rental|non-?interest) (?:income|profit|earnings)",
-    "net income": rf"(?:net )?{_RESULT}(?! (?:call|release|press|conference|presentation|statement|tax|ratio))|earned|earn|lost",
+    "operating income": rf"(?:net )?operating {_RESULT}(?: {_SHARE})?|{_RESULT} from operations",
+    "income*": r"(?:interest|other|fee|investment|equity|segment|underwriting|rental|non-?interest) (?:income"
+    r"|profit|earnings)",
+    "net income": rf"(?:net )?{_RESULT}(?! (?:call|release|press|conference|presentation|statement|tax|ratio))"
+    r"|earned|earn|lost",
     "revenue": r"(?:net )?(?:sales (?:and )?revenues?|revenues?|sales)|turnover|top[ -]line",
-    "dividend": rf"(?:dividends?|distributions?(?= of \$| {_SHARE}| to \$))(?: {_SHARE})?",
-    "share repurchases": r"(?:(?:share|stock) )?(?:repurchas(?:es?|ed|ing)|buybacks?)(?: authorization| program)?|bought back",
+    "dividend": rf"(?:dividends?|(?<!for )distributions?(?= of \$| {_SHARE}| to \$))(?: {_SHARE})?",
+    "share repurchases": r"(?:(?:share|stock) )?(?:repurchas(?:es?|ed|ing)|buybacks?)(?: authorization| program)?"
+    r"|bought back",
     "tax rate": r"(?:effective )?(?:income )?tax rate",
     "backlog": r"backlog",
     "orders": r"orders|order intake",
     "bookings": r"bookings",
-    "other*": r"assets under management|(?:share|stock)holders' equity|cash flows?|cash(?: and (?:cash )?equivalents)?(?! dividend)|liquidity|debt|expenses?|costs?|charges?|savings|synergies"
+    "other*": r"assets under management|(?:share|stock)holders' equity|cash flows?"
+    r"|cash(?: and (?:cash )?equivalents)?(?! dividend)|liquidity|debt|expenses?|costs?|charges?|savings|synergies"
     r"|impacts?|benefits?|headwinds?|tailwinds?|gains?|impairments?|provisions?|reserves?|inventor(?:y|ies)|volumes?"
     r"|prices?|pricing|production|occupancy|revpar|loans|deposits|assets|premiums(?: written)?|billings|shipments"
-    r"|deliveries|return on (?:\w+ ){0,3}?(?:equity|capital|assets)|ratio|yield|proceeds|oibda|share count|currency|fx",
+    r"|deliveries|return on (?:\w+ ){0,3}?(?:equity|capital|assets)|ratio|yield|proceeds|oibda|share count"
+    r"|(?<!constant )(?<!local )currency|fx(?![ -](?:neutral|adjusted))",
 }  # fmt: skip
 _NAMES = list(_METRICS)
 _METRIC = re.compile(rf"(?<![\w&])(?:{'|'.join(f'({pattern})' for pattern in _METRICS.values())})(?![\w&])")
 PER_SHARE = {"net income": "EPS", "operating income": "EPS", "EPS": "EPS", "dividend": "dividend per share"}
 PER_SHARE |= {name: f"{name} per share" for name in ("FFO", "AFFO", "book value", "net investment income")}
 PER_SHARE |= {name: name for name in PER_SHARE.values()}
-RATIOS = frozenset({"gross margin", "operating margin", "EBITDA margin", "tax rate"})
 COMMON_NAMES = frozenset(name for name in [*_NAMES, *PER_SHARE] if not name.endswith("*"))
+AMOUNTS = frozenset(name for name in COMMON_NAMES if not name.endswith(("margin", "rate"))) - {*PER_SHARE.values()}
+# What companies also give for each of their segments.
+BY_PART = frozenset(
+    {
+        "revenue",
+        "gross profit",
+        "gross margin",
+        "operating income",
+        "operating margin",
+        "EBITDA",
+        "EBITDA margin",
+        "EBIT",
+    }
+)
 
 ADJUSTING = frozenset(
     "adjusted non-gaap non-ifrs core normalized underlying comparable pro forma operating economic".split()
 )
 # Words that may stand before a metric and leave it the whole company's.
 NEUTRAL = frozenset(
-    "total consolidated overall net company company's companywide company-wide group worldwide global enterprise diluted "
-    "basic fully gaap reported record strong solid quarterly annual fiscal full year full-year quarter all-time high "
-    "positive negative regular cash common stock share per new higher lower robust impressive healthy excellent very "
-    "year-over-year sequential current corporate average good outstanding record-setting best highest preliminary "
-    "expected projected estimated updated revised previous prior initial original now after-tax additional largest effective co. gross".split()
+    "absolute additional after-tax all-time annual average basic best cash co. common company company's "
+    "company-wide companywide consolidated current diluted effective estimated excellent exceptional expected "
+    "fiscal full full-year fully gaap global good great gross group healthy high higher highest impressive "
+    "initial largest lower modest negative net new nice now original outstanding overall per positive "
+    "preliminary previous prior projected quarter quarterly record record-setting regular reported revised "
+    "robust seasonal sequential share significant solid stock strong terrific total tremendous updated very "
+    "worldwide year year-over-year".split()
 )
 GRAMMAR = frozenset(
-    "a an the our its their this that these those we i it they you he there and or but so as of in on at to for from by "
-    "with within while which where when than then is are was were be been being has have had do did will would should "
-    "could can may also both all another about approximately roughly nearly almost over around between up down versus "
-    "compared including excluding despite given if because not no just still yet again further finally first second third "
-    "fourth last next now today yesterday we're we've we'll it's that's i'm during through into after before more less "
-    "see sees saw expect expects anticipate project forecast estimate believe deliver generate achieve report reports "
-    "post grow grew drive drove raise raises increase lower maintain reaffirm reaffirms update provide produce reach "
-    "represents represent reflects reflect include includes means brings puts implies assumes resulted guidance outlook "
-    "range result results basis however overall additionally importantly specifically target targets addition least minimum forecasts anticipates generates delivers "
-    "announces affirms maintains cuts sets projection projections level side front".split()
+    "a about achieve addition additionally affirms after again all almost also an and announce announces "
+    "another anticipate anticipates approximately are around as assumes at basis be because been before being "
+    "believe between both brings but by can compared could cuts deliver delivers despite did do down drive "
+    "drove during estimate excluding expect expects finally first for forecast forecasts fourth from front "
+    "further generate generates given grew grow guidance had has have he however i i'm if implies importantly "
+    "in include includes including increase into is it it's its just last least less level lower maintain "
+    "maintains may means minimum more nearly next no not now of on or our outlook over overall post produce "
+    "project projection projections provide puts raise raises range reach reaffirm reaffirms reduce reflect "
+    "reflects report reports represent represents result resulted results roughly saw second see sees sets "
+    "should side so specifically still target targets than that that's the their then there these they think "
+    "third this those through to today up update versus was we we'll we're we've were when where which while "
+    "will with within would yesterday yet you".split()
 )
-_IS_A = re.compile(r"[^#,]{0,50}\b(?:was|were|is|of|to|be|at|between) an? ")
+_IS_A = re.compile(r"[^#]{0,70}\b(?:was|were|is|of|to|be|at|between) an? |[^#]{0,30}#+[^#,]{0,30},? or an? ")
 _AS_REPORTED = re.compile(r"(?:^|(?:our|§|,|total|and|expect|sees) )$")
 _WORD = re.compile(r"[a-z0-9][\w&'./-]*|[^\w\s]")
-_NOUNS_LIKE_VERBS = frozenset(
-    "manufacturing advertising licensing gaming banking recurring housing building consulting leasing packaging trading "
-    "marketing engineering mining lending computing networking training servicing drilling refining imaging lighting "
-    "adjusted normalized operating underlying diluted consolidated deferred managed owned acquired combined branded "
-    "continuing".split()
+# Any other word in -ed or -ing narrows the metric, as "homebuilding" and "deferred" do.
+_VERB = re.compile(
+    r"\w+ly|(?:achiev|affirm|announc|anticipat|assum|bring|confirm|declar|decreas|deliver|discuss|driv|enabl|end|exclud"
+    r"|expand|expect|experienc|forecast|generat|giv|grow|guid|improv|includ|increas|incurr|initiat|introduc|issu|lead"
+    r"|lower|maintain|mention|narrow|not|post|produc|project|provid|rais|reach|reaffirm|realiz|recogniz|record|reduc"
+    r"|reflect|regard|reiterat|report|represent|result|revis|see|show|target|tighten|updat|yield)(?:ed|ing)"
 )
 
 
@@ -98,7 +126,7 @@ class Metric:
     def scope(self) -> tuple[str, ...]:
         """The modifiers that make it a part's figure, such as "cloud"."""
         narrowing = (word for word in self.modifiers if word not in NEUTRAL and word not in ADJUSTING)
-        return tuple(word for word in narrowing if not word.isdigit())
+        return tuple(word for word in narrowing if not word.isdigit() and not re.fullmatch(MONTH, word))
 
 
 def find_metrics(text: str) -> list[Metric]:
@@ -130,7 +158,7 @@ def modifiers_before(text: str, end: int) -> tuple[str, ...]:
     for word in reversed(_WORD.findall(text, max(end - 70, 0), end)[-7:]):
         if word == "§":
             continue
-        is_verb = word.endswith(("ed", "ing", "ly")) and word not in _NOUNS_LIKE_VERBS and word not in NEUTRAL
+        is_verb = _VERB.fullmatch(word) and word not in NEUTRAL
         if is_verb or not (word[0].isalnum() or word == "&") or (word in GRAMMAR and word not in NEUTRAL):
             break
         if word == "reported":

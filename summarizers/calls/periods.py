@@ -1,8 +1,6 @@
-"""Fiscal periods as speakers name them, and the period that a call reports on. All text here is folded."""
+"""Fiscal periods as speakers name them. All text here is folded."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -21,8 +19,18 @@ class Stretch(StrEnum):
     OTHER = "other"
 
 
-_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "back": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
-_ORDINALS |= {"final": 4}
+_ORDINALS = {
+    "first": 1,
+    "1st": 1,
+    "second": 2,
+    "2nd": 2,
+    "back": 2,
+    "third": 3,
+    "3rd": 3,
+    "fourth": 4,
+    "4th": 4,
+    "final": 4,
+}
 _CARDINALS = {"one": 1, "two": 2, "three": 3, "four": 4, "1": 1, "2": 2, "3": 3, "4": 4}
 _ORDINAL = f"(?:{'|'.join(_ORDINALS)})"
 _YEAR = (
@@ -30,15 +38,21 @@ _YEAR = (
     r"\b(?![.,]\d|%| [mb]illion)"
 )
 _LAST_YEAR = r"(?:(?:last|prior|previous|preceding)[ -](?:fiscal )?year|(?:a |one )?year[ -](?:ago|earlier))"
-_PART = rf"(?:quarter (?:one|two|three|four|[1-4](?=, 20))|final quarter|{_ORDINAL}[ -](?:fiscal )?(?:quarter|half)|(?:q[1-4]|[1-4]q|h[12]|[12]h)(?:(?:fy)?'?(?:20)?\d\d)?)"
+_PART = (
+    rf"(?:quarter (?:one|two|three|four|[1-4](?=, 20))|final quarter|{_ORDINAL}[ -](?:fiscal )?(?:quarter|half)"
+    r"|(?:q[1-4]|[1-4]q|h[12]|[12]h)(?:(?:fy)?'?(?:20)?\d\d)?)"
+)
 _MENTION = re.compile(
     rf"(?<![\w'])(?:(?P<past>{_LAST_YEAR}(?:'s)?(?: (?:{_PART}|quarter|period))?"
     rf"|(?:{_PART}|(?:same|comparable) (?:quarter|period)),? (?:of |in )?(?:the )?{_LAST_YEAR}"
     r"|(?:last|prior|previous|preceding|linked)[ -]quarter)"
     r"|(?P<other>year[ -]to[ -]date|(?:first )?(?:nine|9)[ -]months?|(?:first )?(?:three|3) quarters"
-    r"|(?:trailing|last|past|next)[ -](?:\d+|two|three|four|five|six|twelve|few|several)[ -](?:month|quarter|year|week)s?"
-    rf"|(?:remainder|rest|balance) of (?:the (?:fiscal )?year|{_YEAR})|long(?:er)?[ -]term(?! debt)|annualized|run[ -]rate"
-    rf"|quarter[ -]to[ -]date|(?:per|a|each) (?:quarter|month)|(?:the|this) month|(?<=in )(?:the month of )?{MONTH}(?! quarter| \d\d?\b))"
+    r"|(?:trailing|last|past|next)[ -](?:\d+|two|three|four|five|six|twelve|few|several)[ -](?:month|quarter|year"
+    r"|week)s?"
+    rf"|(?:remainder|rest|balance) of (?:the (?:fiscal )?year|{_YEAR})|long(?:er)?[ -]term(?! debt)|annualized"
+    r"|annually|per (?:year|annum)|run[ -]rate"
+    r"|quarter[ -]to[ -]date|(?:per|a|each) (?:quarter|month)|(?:the|this) month"
+    rf"|(?<=in )(?:the month of )?{MONTH}(?! quarter| \d\d?\b))"
     rf"(?: (?:of )?{_YEAR})?"
     rf"|(?P<part>(?:{_YEAR}(?:'s)? )?(?:fiscal )?(?:{_PART}|(?:first )?(?:six|6)[ -]months)"
     rf"(?:,? (?:of )?(?:the |our )?{_YEAR}| of (?:the|this) (?:fiscal )?year)?)"
@@ -46,14 +60,17 @@ _MENTION = re.compile(
     rf"|(?P<quarter>(?:the|this|current|{MONTH}\.?|record|strong) (?:quarter|qtr)(?![ -](?:over|on|end|to)\b)"
     r"|quarterly(?! (?:cash |common |stock )*dividend| record)|qtrly|three months ended)"
     rf"|(?P<year>(?:{_YEAR} )?(?:full[ -](?:fiscal )?year|(?:the|this|current) (?:fiscal |entire |whole )?year"
-    rf"(?![ -](?:over|on|ago|earlier|to[ -]date|end|before)\b)|fiscal year(?! '?\d)|fy(?! ?'?\d)|annual(?! recurring| report| meeting))"
+    r"(?![ -](?:over|on|ago|earlier|to[ -]date|end|before)\b)|fiscal year(?! '?\d)|fy(?! ?'?\d)"
+    r"|annual(?! recurring| report| meeting))"
     rf"(?:,? (?:of )?{_YEAR})?|{_YEAR}))\b"
 )
 _DATE = re.compile(rf"{MONTH}\.? (?:\d\d?\w{{0,2}},? )?(?:of )?$")
 _COMPARED = re.compile(
-    r"\b(?:compar(?:ed|es|ing|ison)(?: \w+ly)? (?:to|with)|versus|vs\.?|from|over|than|above|below|since|against|relative to"
-    r"|ahead of|exceed\w*|beat\w*|consistent with|flat (?:to|with)|% to|line with|similar to|unlike|following|after)"
-    r"(?: (?:the|our|a|an|same|comparable|corresponding|period|quarter|in|of|record|strong|very|reported|adjusted|pre-\w+)){0,5} $"
+    r"\b(?:compar(?:ed|es|ing|ison)(?: \w+ly)? (?:to|with)|versus|vs\.?|from|over|than|above|below|since|against"
+    r"|relative to|ahead of|exceed\w*|beat\w*|consistent with|flat (?:to|with)|% to|line with|similar to|unlike"
+    r"|following|after)"
+    r"(?: (?:the|our|a|an|same|comparable|corresponding|period|quarter|in|of|record|strong|very|reported|adjusted"
+    r"|pre-\w+)){0,5} $"
 )
 _COMPARISON = re.compile(r"\b(?:compar\w+ (?:to|with)|versus|vs|than|from|last year|prior|following)\b")
 
@@ -69,6 +86,7 @@ class Mention:
     is_compared: bool = False
     # As in "against $5 million in the second quarter", too.
     is_near_comparison: bool = False
+    is_last_year: bool = False
 
 
 def find_periods(text: str) -> list[Mention]:
@@ -93,7 +111,8 @@ def find_periods(text: str) -> list[Mention]:
         year = (int(digits[1]) if digits[1] else 2000 + int(digits[2])) if digits else None
         compared = bool(_COMPARED.search(before)) and not (group == "other" and "over " in before[-9:])
         near = compared or bool(_COMPARISON.search(text, max(match.start() - 130, 0), match.start()))
-        mentions.append(Mention(*match.span(), Stretch(group), number, year, compared, near))
+        is_last_year = group == "past" and "year" in match[0]
+        mentions.append(Mention(*match.span(), Stretch(group), number, year, compared, near, is_last_year))
     return mentions
 
 
@@ -141,61 +160,3 @@ def is_after(period: FiscalPeriod, call: FiscalPeriod | None) -> bool:
     if not (call and call.year and period.year):
         return False
     return (period.year, quarters_done(period)) > (call.year, quarters_done(call))
-
-
-def call_period(opening: str, sentences: Sequence[tuple[Sequence[Mention], bool]]) -> FiscalPeriod | None:
-    """From the title and welcome in `opening`, else by the vote of each sentence's mentions and whether it looks ahead."""
-    quarters: Counter[int] = Counter()
-    first_half = 0.0
-    for place, (mentions, ahead) in enumerate(sentences):
-        weight = (0 if ahead else 1) * (1 + 30 / (place + 5))
-        for mention in mentions:
-            if mention.stretch == Stretch.QUARTER and mention.number and not mention.is_near_comparison:
-                quarters[mention.number] += round(weight)
-            elif mention.stretch == Stretch.QUARTER and mention.number and mention.year and not ahead:
-                quarters[mention.number] += 1
-            elif mention.stretch == Stretch.PAST and mention.number and not ahead:
-                quarters[mention.number] += round(2 * weight)
-            first_half += weight * (mention.stretch == Stretch.HALF and mention.number == 1)
-    named = find_periods(opening)
-    year = next((mention.year for mention in named if mention.year), None)
-    titled = next((mention for mention in named if mention.number and mention.stretch != Stretch.PAST), None)
-    if titled and titled.stretch == Stretch.HALF:
-        period = FiscalPeriod(None, half=titled.number)
-    # Publishers title the call of a company that reports by halves "Q2".
-    elif (not titled or titled.number == 2) and first_half > 2 * quarters.total() + 4:
-        period = FiscalPeriod(None, half=1)
-    elif quarter := titled.number if titled else _clear_winner(quarters):
-        period = FiscalPeriod(None, quarter)
-    else:
-        return FiscalPeriod(year) if any(mention.stretch == Stretch.YEAR for mention in named) and year else None
-    return FiscalPeriod(year or _voted_year(period, sentences), period.quarter, period.half)
-
-
-def _clear_winner(votes: Counter[int]) -> int | None:
-    (winner, most), (_, rival), *_ = [*votes.most_common(2), (None, 0), (None, 0)]
-    return winner if most >= 2 and most >= 1.3 * rival else None
-
-
-def _voted_year(period: FiscalPeriod, sentences: Sequence[tuple[Sequence[Mention], bool]]) -> int | None:
-    done = quarters_done(period)
-    stated: Counter[int] = Counter()
-    implied: Counter[int] = Counter()
-    for mentions, ahead in sentences:
-        for mention in mentions:
-            is_same = mention.number == (period.quarter or period.half) and (mention.stretch == Stretch.HALF) == bool(
-                period.half
-            )
-            if not mention.year or mention.stretch in (Stretch.PAST, Stretch.OTHER):
-                continue
-            if mention.is_near_comparison:
-                implied[mention.year + 1] += is_same or mention.stretch == Stretch.YEAR
-            elif is_same and not ahead:
-                stated[mention.year] += 3
-            elif ahead and (mention.stretch == Stretch.YEAR or mention.number == done % 4 + 1):
-                implied[mention.year - (done == 4)] += 1 + (mention.stretch == Stretch.QUARTER)
-            elif mention.stretch == Stretch.YEAR and done == 4:
-                implied[mention.year] += 1
-    # No call reports on a year before one that it has results of.
-    earliest = max((year for year, votes in stated.items() if 2 * votes >= max(stated.values())), default=0)
-    return _clear_winner(Counter({year: votes for year, votes in (stated + implied).items() if year >= earliest}))

@@ -17,15 +17,18 @@ def period_words(period: FiscalPeriod | None) -> str:
     ).lower()
 
 
-def bullet_prompt(call: Call, statement: Statement, fact: Fact | None) -> str:
+def bullet_prompt(call: Call, statement: Statement, fact: Fact) -> str:
     """The call's period, what earlier sentences say of the fact's period, and the passage with the fact marked."""
     text = statement.sentence.text
     heading = str(call.period or "call").lower()
-    if fact is None:
-        return f"{heading}: {text[: _BEFORE + _AFTER]}"
     if statement.context and not fact.mention:
         heading += f", {'outlook' if fact.basis == Basis.GUIDANCE else 'results'} for {period_words(fact.period)}"
     start, end = fact.quantity.start, fact.quantity.end
     before = text[:start] if start <= _BEFORE else text[start - _BEFORE : start].partition(" ")[2]
     after = text[end:] if len(text) - end <= _AFTER else text[end : end + _AFTER].rpartition(" ")[0]
-    return f"{heading}: {before}[ {text[start:end]} ]{after}"
+    return spaced(f"{heading}: {before}[ {text[start:end]} ]{after}")
+
+
+def spaced(text: str) -> str:
+    """FLAN-T5 has single tokens such as "35%", and would lose a digit on the way to "35 percent"."""
+    return text.replace("%", " %")

@@ -16,11 +16,15 @@ _SCALES = {"thousand": 3, "k": 3, "million": 6, "mln": 6, "mm": 6, "m": 6, "cror
 _SCALES |= {"billion": 9, "bln": 9, "bn": 9, "b": 9}
 _UNITS = {"%": "%", "percent": "%", "per cent": "%", "bps": "bp", "bp": "bp", "basis point": "bp"}
 _UNITS |= {"percentage point": "pp", "euro": "EUR", "dollar": "USD", "yen": "JPY", "cent": "USD", "pence": "GBP"}
-MONTH = r"(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sept(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"  # noqa: E501
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|march|april|may|june|july|aug(?:ust)?|sept(?:ember)?|oct(?:ober)?|nov(?:ember)?"
+    r"|dec(?:ember)?)"
+)
 
 _QUANTITY = re.compile(
     rf"(?<![\w.'])(?P<minus>(?:negative|minus) |(?<![\w%] )(?<![\w%])-|(?<=of )-|(?<=was )-)?"
-    rf"(?:(?P<currency>{'|'.join(map(re.escape, CURRENCIES))}) ?(?P<inner>-|\((?=[\d.]+\)))?|(?P<high>(?<=\d-))|(?<![a-z]-))"
+    rf"(?:(?P<currency>{'|'.join(map(re.escape, CURRENCIES))}) ?(?P<inner>-|\((?=[\d.]+\)))?|(?P<high>(?<=\d-))"
+    r"|(?<![a-z]-))"
     r"(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?|\.\d{1,6})(?(inner)\)?)"
     rf"(?:(?: ?(?=\w\w\w|bn)|(?(currency)|(?(high)|(?!))))(?P<scale>{'|'.join(_SCALES)})\b)?"
     rf"(?: ?(?P<unit>%|(?:{'|'.join(sorted(_UNITS, key=len, reverse=True)[:-1])})(?=s?\b))s?)?(?![\w%]|[.,]\d)"
@@ -31,20 +35,22 @@ _PER_SHARE = re.compile(
     r",? (?:\w+ ){0,2}?(?:per|a) (?:(?:fully|diluted|basic|common|ordinary|average|adjusted)[ -]){0,3}(?:share|unit)\b"
 )
 _RANGE_JOINER = re.compile(
-    r"(?: per (?:diluted )?share)? ?(?:to|-{1,2}|through|(and)) ?(?:an? |about |approximately |(up|positive|plus) |\+)?"
+    r"(?: per (?:diluted )?share)? ?(?:(?:up )?to|-{1,2}|through|(and)) ?(?:an? |about |approximately |(up|positive"
+    r"|plus) |\+)?"
 )
 _RANGE_OPENER = re.compile(
     r"\b(?:between|rang(?:e|es|ing)(?: of| from| to)?)(?: an?| about| approximately| roughly)? $"
 )
 _MOVE = re.compile(
-    r"\b(?:from|by|(?:in|de)creas(?:ed|ing)|grew|rose|fell|declined|improved|expanded|dropped|(?:was|were) (?:up|down))"
-    r"(?: about| approximately| nearly)? $"
+    r"(?:% or|\b(?:from|by|(?:in|de)creas(?:ed|ing)|grew|rose|fell|declined|improved|expanded|dropped|(?:was"
+    r"|were) (?:up|down)))"
+    r"(?: about| approximately| around| nearly| roughly)? $"
 )
 
 
 def fold(text: str) -> str:
     """Lower case and plain punctuation, with every offset unchanged."""
-    return text.translate(_FOLD)
+    return text.translate(_FOLD).replace("non- gaap", " non-gaap").replace("non gaap", "non-gaap")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
-"""How likely an editor is to make a bullet of each candidate: a linear model of its words, then boosted trees."""
+"""What an editor would write of a call: how likely each figure is to get a bullet, and each word to be used."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -9,36 +9,50 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .call import Call
-from .features import Candidate, context_features, word_features
+from .features import Candidate, context_features, find_candidates, word_features
+from .phrases import Phrase, phrase_features
+from .trees import Trees
 from .weights import read_weights
+
+# Candidates with their chances, the likeliest first.
+Ranked = list[tuple[Candidate, float]]
 
 
 @dataclass(frozen=True, slots=True)
 class Ranker:
-    """The trees' nodes lie in flat arrays. A leaf is its own child, and `bias` is that of the words and of the trees."""
-
+    # A linear model of the words around a figure, with its intercept last. The trees for figures build on its score.
     words: NDArray
-    bias: NDArray
-    roots: NDArray
-    feature: NDArray
-    threshold: NDArray
-    left: NDArray
-    right: NDArray
-    value: NDArray
+    figures: Trees
+    # How often references use a phrase that was on offer, by its hash.
+    habits: NDArray
+    phrases: Trees
 
     @classmethod
     def load(cls, file: Path) -> Self:
-        return cls(**read_weights(file, [field.name for field in fields(cls)]))
+        arrays = read_weights(file)
+        try:
+            return cls(arrays["words"], Trees.of(arrays, "figures"), arrays["habits"], Trees.of(arrays, "phrases"))
+        except KeyError as error:
+            raise ValueError(f"{file} is no ranker from `dealgraph train calls`: it lacks {error}") from error
 
-    def chances(self, call: Call, candidates: Sequence[Candidate]) -> NDArray:
+    def arrays(self) -> dict[str, NDArray]:
+        return (
+            {"words": self.words, "habits": self.habits}
+            | self.figures.arrays("figures")
+            | self.phrases.arrays("phrases")
+        )
+
+    def rank(self, call: Call) -> Ranked:
+        candidates = find_candidates(call)
         if not candidates:
-            return np.zeros(0)
-        scores = np.array([self.words[cues].sum(dtype=float) for cues in word_features(call, candidates)])
-        table = context_features(call, candidates, scores + self.bias[0])
-        rows = np.arange(len(table))[:, None]
-        nodes = np.tile(self.roots, (len(table), 1))
-        while (self.left[nodes] != nodes).any():
-            nodes = np.where(
-                table[rows, self.feature[nodes]] <= self.threshold[nodes], self.left[nodes], self.right[nodes]
-            )
-        return 1 / (1 + np.exp(-self.value[nodes].sum(axis=1, dtype=float) - self.bias[1]))
+            return []
+        scores = np.array([self.words[[*cues, -1]].sum(dtype=float) for cues in word_features(call, candidates)])
+        return by_chance(candidates, self.figures.chances(context_features(call, candidates, scores)))
+
+    def phrase_chances(self, call: Call, ranked: Ranked) -> dict[Phrase, float]:
+        phrases, table = phrase_features(call, ranked, self.habits)
+        return dict(zip(phrases, self.phrases.chances(table).tolist(), strict=True))
+
+
+def by_chance(candidates: Sequence[Candidate], chances: NDArray) -> Ranked:
+    return [(candidates[row], float(chances[row])) for row in np.argsort(-chances, kind="stable")]

@@ -39,7 +39,7 @@ class _Turn:
 
 def company_sentences(text: str) -> list[Span]:
     """The prepared remarks, and the answers of those speakers who are surely the company's."""
-    turns = [turn for turn in _turns(text) if turn.lines]
+    turns = _turns(text)
     questions = _questions_start(text, turns)
     presenters = {turn.speaker for turn in turns if turn.speaker and turn.lines[-1].end <= questions}
     sentences = []
@@ -58,6 +58,11 @@ def company_sentences(text: str) -> list[Span]:
     return sentences
 
 
+def remarks_end(text: str) -> int:
+    """Where the prepared remarks give way to questions."""
+    return _questions_start(text, _turns(text))
+
+
 def _turns(text: str) -> list[_Turn]:
     turns = [_Turn("", "")]
     for line in _LINE.finditer(text):
@@ -72,7 +77,7 @@ def _turns(text: str) -> list[_Turn]:
             turns.append(_Turn(alone[1].lower(), line[0]))
         else:
             turns[-1].lines.append(Span(*line.span()))
-    return turns
+    return [turn for turn in turns if turn.lines]
 
 
 def _is_name(turn: _Turn) -> bool:

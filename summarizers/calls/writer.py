@@ -56,10 +56,11 @@ class Writer:
         self._tokenizer = load_tokenizer(folder)
         self._model = ctranslate2.Translator(str(folder), device="auto", intra_threads=1)
 
-    def write(self, prompts: Sequence[str], longest: int) -> list[str]:
-        """The likeliest answer to each prompt, of at most `longest` tokens."""
+    def write(self, prompts: Sequence[str], longest: int, openings: Sequence[str] = ()) -> list[str]:
+        """The likeliest answer to each prompt, of at most `longest` tokens, and starting with its opening if given."""
         results = self._model.translate_batch(
             [self._tokenizer.encode(prompt).tokens for prompt in prompts],
+            target_prefix=[self._tokenizer.encode(opening).tokens[:-1] for opening in openings] or None,
             beam_size=1,
             max_batch_size=_BATCH,
             max_decoding_length=longest,
@@ -70,5 +71,9 @@ class Writer:
 
     def _text(self, tokens: list[str]) -> str:
         """An answer that was cut off keeps only its whole sentences."""
-        text = self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens]).strip()
+        text = (
+            self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens])
+            .strip()
+            .replace(" %", "%")
+        )
         return text if tokens[-1:] == ["</s>"] else text.rpartition(". ")[0]

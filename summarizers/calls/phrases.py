@@ -1,0 +1,64 @@
+"""The words and word pairs that a call's summary could use, described for the ranker."""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .call import Call
+from .features import Candidate
+from .wordings import wordings
+
+HABITS = 1 << 15
+_TOKEN = re.compile(r"[a-z\d]+")
+_MOST_USES = 5
+_SHORTLIST = 14
+
+# One word or two, and which use of them in a summary: the first, the second.
+Phrase = tuple[str, int]
+
+
+def count_phrases(text: str) -> Counter[str]:
+    words = [word.removesuffix("s") or word for word in _TOKEN.findall(text)]
+    return Counter([*words, *(f"{first} {second}" for first, second in pairwise(words))])
+
+
+def habit_of(phrase: Phrase) -> int:
+    words, use = phrase
+    return zlib.crc32(f"{re.sub(r'[0-9]', '0', words)} {use}".encode()) % HABITS
+
+
+def phrase_features(
+    call: Call, ranked: Sequence[tuple[Candidate, float]], habits: NDArray
+) -> tuple[list[Phrase], NDArray]:
+    """For each phrase, the chances of the candidates whose plainest wording, other wordings or passage has it."""
+    offers: dict[str, list[list[float]]] = defaultdict(lambda: [[], [], []])
+    seen = set()
+    total = 0.0
+    for (_, statement, fact), chance in ranked[:_SHORTLIST]:
+        texts = wordings(statement, fact) if fact else []
+        # A figure that the call gives twice is one bullet.
+        key = (fact.quantity.size, fact.metric, bool(fact.adjusted)) if fact else statement.span
+        if key in seen:
+            continue
+        seen.add(key)
+        total += chance
+        worded = {phrase for text in texts for phrase in count_phrases(text)}
+        plainest = count_phrases(texts[0] if texts else "").elements()
+        for place, phrases in enumerate([plainest, sorted(worded), count_phrases(statement.sentence.text)]):
+            for words in phrases:
+                offers[words][place].append(chance)
+    phrases, rows = [], []
+    for words, chances in offers.items():
+        for use in range(min(max(map(len, chances)) + any(chances[:2]), _MOST_USES)):
+            phrases.append((words, use))
+            habit = habits[habit_of((words, use))]
+            row = [habit, use, " " in words, any(map(str.isdigit, words)), total, len(call.statements)]
+            for some in chances:
+                row += [sum(some), some[0] if some else 0, some[use] if use < len(some) else 0]
+            rows.append(row)
+    return phrases, np.array(rows, dtype=np.float32).reshape(-1, 15)
