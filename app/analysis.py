@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..extractors.relations.extractor import RelationExtractor
     from ..extractors.transactions import TransactionExtractor
 
-_REPORT_DEFAULTS = {"method": "sections", "words": 1000, "reports_model": None}
+REPORT_DEFAULTS = {"method": "sections", "words": 1000, "reports_model": None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Analyst:
 
     @property
     def _reports(self) -> tuple[Any, ...]:
-        return tuple((_REPORT_DEFAULTS | in_scope(self.settings, "reports")).values())
+        return tuple((REPORT_DEFAULTS | in_scope(self.settings, "reports")).values())
 
     def versions(self, stages: set[Stage], kind: DocumentKind) -> dict[Stage, str]:
         """Those of `stages` that apply to this kind of document, each with its model's version."""

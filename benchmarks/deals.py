@@ -28,7 +28,7 @@ def main(data: Path, model: str) -> None:
         scores = score(data, "deals", data / f"deals/{name}.labels.jsonl", output)
         return [float(scores[figure]) for figure in FIGURES]
 
-    outputs = {name: extracted(name) for name in ("reuters", "modern")}
+    outputs = {name: extracted(name) for name in ("reuters", "modern", "pt")}
     table(("set", *FIGURES), ([name, *figures(name, output)] for name, output in outputs.items()))
 
     switched = {switch: extracted("reuters", switch) for switch in ("--no-noun-predicates", "--no-enforce-roles")}
@@ -55,7 +55,7 @@ def of_listed_parties(data: Path, output: bytes) -> bytes:
 
     with tempfile.TemporaryDirectory() as folder:
         graph = open_store(folder)
-        graph.ingest(data / "deals/reuters.docs.jsonl")
+        graph.ingest(data / "deals/reuters.docs.jsonl", only=["deals"])
         for name in LISTS:
             graph.load_entities(data / "entities" / name)
         with graph.store.read() as snapshot:

@@ -169,11 +169,12 @@ class Cast:
         return Member(same[0].name, next((i.ticker for i in same if i.ticker), None), shorts)
 
     def _shortens(self, short: str, full: str) -> bool:
-        if self._abbreviates(short, full):
+        abbreviated = self._abbreviates(short, full)
+        if abbreviated and not full.startswith(short):
             return True
-        if not (starts_with(short, full) or ends_with(short, full)):
+        if not (abbreviated or starts_with(short, full) or ends_with(short, full)):
             return False
-        # Writers give the full name first: "Google" before "Google Ventures" is another party.
+        # Writers give the full name first: "Google" before "Google Ventures", or "Vale" before "Valemax", is another.
         alone = next(_places_of(short, self._text, self._body_start), None)
         whole = self._text.find(self._cues.legal_tail.sub("", full), self._body_start)
         return alone is None or 0 <= whole <= alone

@@ -19,8 +19,8 @@ class Calibration:
     def load(cls, path: Path) -> Self:
         return cls(json.loads(path.read_bytes()))
 
-    def confidence(self, story: Story) -> float:
-        score = sum(self.weights[name] * value for name, value in signs(story).items())
+    def confidence(self, found: dict[str, float]) -> float:
+        score = sum(self.weights[name] * value for name, value in found.items())
         return 1 / (1 + math.exp(-score))
 
 
@@ -39,11 +39,11 @@ def signs(story: Story) -> dict[str, float]:
     crowded = [role for role, scores in sides.items() if len(scores) > 1 and not (is_syndicated and role == Role.PAYER)]
     return {
         "constant": 1,
-        "deal": _log_odds(leader.deal_probability),
-        "kind": _log_odds(float(story.kinds.max())),
+        "deal": log_odds(leader.deal_probability),
+        "kind": log_odds(float(story.kinds.max())),
         "current": math.log(max(1 - leader.superseded, 0.01)),
-        "weakest side": _log_odds(min(fmean(scores) for scores in sides.values())),
-        "strongest party": _log_odds(max(scores[-1] for scores in sides.values())),
+        "weakest side": log_odds(min(fmean(scores) for scores in sides.values())),
+        "strongest party": log_odds(max(scores[-1] for scores in sides.values())),
         "party left out": max(doubts, default=0),
         "year": math.log(max(story.date[1], 0.01)),
         "readings": math.log(len(story.readings)),
@@ -58,6 +58,6 @@ def signs(story: Story) -> dict[str, float]:
     }
 
 
-def _log_odds(probability: float) -> float:
-    probability = min(max(probability, 0.005), 0.995)
+def log_odds(probability: float, margin: float = 0.005) -> float:
+    probability = min(max(probability, margin), 1 - margin)
     return math.log(probability / (1 - probability))

@@ -11,7 +11,7 @@ from ..documents.span import Span
 from . import terms
 from .anchors import Anchor, Outline
 from .cast import Cast
-from .confidence import Calibration
+from .confidence import Calibration, signs
 from .encoder import Encoder
 from .gate import Gate, cues
 from .issuer import issuer_of
@@ -41,7 +41,7 @@ class TransactionExtractor:
         claims: list[Claim] = []
         number = 0
         for story in self.stories(outline):
-            confidence = self._calibration.confidence(story)
+            confidence = self._calibration.confidence(signs(story))
             if confidence >= self.settings.min_confidence and (told := self._claims(outline, story, confidence)):
                 claims += (replace(claim, deal_number=number) for claim in told)
                 number += 1

@@ -1,8 +1,9 @@
 """Which stories, from any documents, tell of one deal: by kind, parties in their roles, amount and time."""
 
 import re
+import sys
+from bisect import bisect_left, insort
 from collections import Counter
-from datetime import date
 from itertools import product
 
 from ..documents.claim import Kind, Role, Status
@@ -14,8 +15,10 @@ from .records import Testimony
 
 # Two figures this close are one price, rounded or at another day's exchange rate.
 SAME_PRICE = 0.9
-_PART = re.compile(r"(?i)\bstakes?\b|\bpercent (?:of|interest|holding)\b")
-_REST = re.compile(r"(?i)\b(?:remaining|rest of|(?:does|did) not (?:already )?own|n't (?:already )?own)\b")
+_PART = re.compile(r"(?i)\bstakes?\b|\bpercent (?:of|interest|holding)\b|\bfatia\b|\bparticipação\b|\d% d[aeo]s?\b")
+_REST = re.compile(
+    r"(?i)\b(?:remaining|restantes?|remanescentes?|rest of|(?:does|did) not (?:already )?own|n't (?:already )?own)\b"
+)
 
 
 def figures(testimony: Testimony) -> dict[str | None, float]:
@@ -42,12 +45,14 @@ def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> f
 class Story:
     """One document's claims about one deal."""
 
-    __slots__ = ("claims", "is_part", "lead", "links", "prices", "strength")
+    __slots__ = ("claims", "is_part", "lead", "links", "period", "prices", "strength")
 
     def __init__(self, claims: list[Testimony]) -> None:
         lead = self.lead = claims[0]
         self.claims = claims
         self.prices = [price for price in map(figures, claims) if price]
+        when = lead.claim.date
+        self.period = (when.earliest.toordinal(), when.latest.toordinal()) if when else None
         self.links = {link for claim in claims for link in claim.links}
         # It buys a stake, as opposed to the whole or the rest.
         stake = lead.claim.terms.stake_percent
@@ -62,8 +67,9 @@ class Group:
         self.stories: list[Story] = []
         self.kinds = Counter[Kind]()
         self.roles = {role: Counter[str]() for role in Role}
-        self.prices: dict[tuple[object, ...], dict[str | None, float]] = {}
-        self.periods: set[PartialDate] = set()
+        # By currency, in order.
+        self.figures: dict[str | None, list[float]] = {}
+        self.periods: set[tuple[int, int]] = set()
         self.rounds: set[str] = set()
         self.parts = 0
         self.is_open = False
@@ -74,8 +80,9 @@ class Group:
         self.kinds[claim.kind] += 1
         for party in story.lead.parties:
             self.roles[party.role][party.entity] += 1
-        self.prices |= {tuple(price.items()): price for price in story.prices}
-        self.periods.update([claim.date] if claim.date else [])
+        for currency, value in (figure for price in story.prices for figure in price.items() if figure[1]):
+            insort(self.figures.setdefault(currency, []), value)
+        self.periods.update([story.period] if story.period else [])
         self.rounds.update([claim.terms.round] if claim.terms.round else [])
         self.parts += story.is_part
         self.is_open |= claim.status == Status.PROPOSED
@@ -85,34 +92,46 @@ class Group:
         least = max((count for role in roles for count in self.roles[role].values()), default=0) / 4
         return {entity for role in roles for entity, count in self.roles[role].items() if count >= least}
 
-    def days_from(self, when: PartialDate | None) -> int | None:
-        if when is None or not self.periods:
+    def nearest(self, story: Story) -> float | None:
+        """The closeness of the story's and the group's nearest prices."""
+        best = None
+        for price in story.prices:
+            for currency, value in price.items():
+                if known := self.figures.get(currency):
+                    at = bisect_left(known, value)
+                    ratio = max(known[at - 1] / value if at else 0, value / known[at] if at < len(known) else 0)
+                    best = ratio if best is None or ratio > best else best
+        return best
+
+    def days_from(self, period: tuple[int, int] | None) -> int | None:
+        if period is None or not self.periods:
             return None
-        return min(_days(when.earliest, when.latest, other.earliest, other.latest) for other in self.periods)
-
-
-def _days(start: date, end: date, other_start: date, other_end: date) -> int:
-    return max((start - other_end).days, (other_start - end).days, 0)
+        (start, end), least = period, sys.maxsize
+        for first, last in self.periods:
+            gap = start - last if start > last else first - end if first > end else 0
+            least = gap if gap < least else least
+        return least
 
 
 def fit(story: Story, known: Group) -> float:
-    """Above 0 if the story may tell of the group's deal, and higher the nearer their prices are."""
-    lead, claim = story.lead, story.lead.claim
-    ratios = (closeness(price, other) for price in story.prices for other in known.prices.values())
-    near = max((ratio for ratio in ratios if ratio is not None), default=None)
-    days = known.days_from(claim.date)
-    agreement = _agreement(lead, known)
-    same_kind = 3 * known.kinds[claim.kind] >= len(known.stories)
-    if agreement is None or (claim.terms.round and known.rounds and claim.terms.round not in known.rounds):
+    """Above 0 if the story may tell of the group's deal, and higher the nearer their prices are.
+
+    Two busy parties have hundreds of deals, so prices and dates, which are cheap to compare, go before the parties.
+    """
+    lead, claim, near = story.lead, story.lead.claim, known.nearest(story)
+    if known.rounds and claim.terms.round and claim.terms.round not in known.rounds:
         return 0
-    if near is not None and near >= SAME_PRICE:
-        # A buyer's name and a figure are little to go on, so the figure must be the very same.
-        is_enough = agreement == 2 or (near > 0.98 and (same_kind or near == 1) and (days or 0) <= 370)
-        is_repeat = lead.is_fresh and (days or 0) > (730 if claim.kind == Kind.ACQUISITION else 300)
-        return 1 + near + agreement if is_enough and not is_repeat else 0
-    if agreement < 2 or not same_kind:
+    same_kind = 3 * known.kinds.get(claim.kind, 0) >= len(known.stories)
+    if near is None or near < SAME_PRICE:
+        is_same = same_kind and _is_repriced(story, known, near) and _agreement(lead, known) == 2
+        return 0.1 + (near or 0.5) if is_same else 0
+    days = known.days_from(story.period) or 0
+    is_repeat = days > (730 if claim.kind == Kind.ACQUISITION else 300) and lead.is_fresh
+    if is_repeat or (agreement := _agreement(lead, known)) is None:
         return 0
-    return 0.1 + (near or 0.5) if _is_repriced(story, known, near, days) else 0
+    # A buyer's name and a figure are little to go on, so the figure must be the very same.
+    is_enough = agreement == 2 or (near > 0.98 and (same_kind or near == 1) and days <= 370)
+    return 1 + near + agreement if is_enough else 0
 
 
 def _agreement(lead: Testimony, known: Group) -> int | None:
@@ -143,13 +162,14 @@ def _are_kin(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     return set(short) <= set(full) or short == ("".join(word[0] for word in full),)
 
 
-def _is_repriced(story: Story, known: Group, near: float | None, days: int | None) -> bool:
+def _is_repriced(story: Story, known: Group, near: float | None) -> bool:
     """Whether the same parties' deal at another price, or at none, is still the same deal."""
     claim = story.lead.claim
     if claim.kind != Kind.ACQUISITION:
         is_settling = known.is_open or claim.status == Status.PROPOSED
-        return is_settling and days is not None and days <= 120 and (near or 1) >= 0.5
-    if (days or 0) > 500:
+        days = known.days_from(story.period) if is_settling and (near or 1) >= 0.5 else None
+        return days is not None and days <= 120
+    if ((days := known.days_from(story.period)) or 0) > 500:
         return False
     if not story.lead.holding(Role.TARGET) & known.holding(Role.TARGET):
         return near is None or near >= 0.7  # one seller may part with several units

@@ -155,7 +155,7 @@ def test_the_closing_count_tells_of_replacements_failures_and_other_languages(tm
         lines.write("{broken\n" + json.dumps({"text": "Nothing happened."}))
     said = run("ingest", file, "--store", tmp_path / "store", status=1).stderr
     assert "a.jsonl:3: " in said
-    assert "2 documents (1 new, 1 replaced); 1 skipped as not English (de); 1 failure; 1 deal in the store" in said
+    assert "2 documents (1 new, 1 replaced); 1 skipped for their language (de); 1 failure; 1 deal in the store" in said
     assert [deal["amount"] for deal in rows("deals", "--store", tmp_path / "store")] == [1_300_000_000]
 
 

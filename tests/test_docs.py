@@ -5,15 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from dealgraph.app.analysis import Analyst
+from dealgraph.app.analysis import REPORT_DEFAULTS
 from dealgraph.app.cli import main
 from dealgraph.app.commands import reading
 from dealgraph.app.settings import SETTINGS, SHIPPED
 from dealgraph.extractors.model import ExtractorSettings
+from dealgraph.extractors.relations.model import RelationSettings
 from dealgraph.kg.export import FORMATS
 from dealgraph.kg.fusion import FusionSettings
 from dealgraph.kg.listing import SORTS
 from dealgraph.kg.selection import Selector
+from dealgraph.summarizers.calls import METHODS as CALL_METHODS
+from dealgraph.summarizers.calls import CallSettings
 from dealgraph.summarizers.reports import METHODS
 
 ROOT = Path(__file__).parent.parent
@@ -50,17 +53,18 @@ def test_every_command_is_documented():
 
 
 def test_every_setting_is_declared_and_documented_with_its_default():
-    defaults = {f.name: f.default for owner in (ExtractorSettings, FusionSettings, Analyst) for f in fields(owner)}
-    del defaults["extraction"]
+    owners = ExtractorSettings, RelationSettings, CallSettings, FusionSettings
+    defaults = {f.name: f.default for owner in owners for f in fields(owner)} | REPORT_DEFAULTS
+    defaults["method"] += f"`, `{defaults.pop('call_method')}"
     assert {setting.name for setting in SETTINGS} == set(defaults)
     for setting in SETTINGS:
         default = SHIPPED if setting.kind is Path else defaults[setting.name]
         written = {True: "on", False: "off"}[default] if setting.kind is bool else f"`{default}`"
-        assert f"| `{setting.option}` | {written} |" in COMMANDS
+        assert f"| `{setting.option}` | {written if default is not None else 'none'} |" in COMMANDS
 
 
 def test_choices_that_help_spells_out_without_imports_are_the_real_ones():
     kinds = {setting.name: setting.kind for setting in SETTINGS}
-    assert (kinds["method"], kinds["selector"]) == (METHODS, tuple(Selector))
+    assert (kinds["method"], kinds["selector"]) == (METHODS + CALL_METHODS, tuple(Selector))
     assert tuple(FORMATS) == reading._FORMATS
     assert {sort.lstrip("-") for sort in reading._SORTS} == set(SORTS)

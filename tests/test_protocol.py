@@ -133,7 +133,7 @@ def test_a_bad_request_gets_its_cause_as_text(server, method, target, content_ty
 def test_an_unchanged_result_is_304(server):
     tag = get(server, "ASK {}").headers["ETag"]
     assert get(server, "ASK {}", If_None_Match=tag).status == 304
-    assert json.loads(get(server, "ASK { ?a a oee:Relation }", If_None_Match=tag).body)["boolean"] is False
+    assert json.loads(get(server, "ASK { FILTER (false) }", If_None_Match=tag).body)["boolean"] is False
 
 
 @pytest.mark.parametrize("path", ["sparql", ".well-known/void"])

@@ -88,6 +88,11 @@ def test_short_names_lead_to_the_fullest_and_a_repeat_counts_once():
     ]
 
 
+def test_a_name_is_not_taken_for_short_of_a_later_one_that_begins_alike():
+    text = "A Norva firmou parceria com a Talon. A Norvamax, controlada pela Pellam, tem dez navios."
+    assert brief(text)[0] == ("Norva", "partnerOf", "Talon", "affirmed")
+
+
 def test_the_end_of_a_very_long_sentence_is_read():
     text = "Prices rose and fell and rose again, " * 80 + "said Talon Systems, a unit of Norvex Corp."
     assert brief(text) == [("Talon Systems", "subsidiaryOf", "Norvex Corp", "affirmed")]

@@ -39,8 +39,8 @@ def test_the_onnx_files_and_their_pytorch_twin_agree():
     reader = Reader(folder)
     made = example(written_sentences()[0], reader.tokenizer)
     batch, _, _ = stack([made], torch.device("cpu"), random.Random(0))
-    exact = load_network(folder).eval()(batch).pairs.detach().numpy()
-    quick = reader.pairs(reader.encode(made.pieces), list(made.pairs))
+    exact = load_network(folder).eval()(batch).verdicts.detach().numpy()[: len(made.pairs)]
+    quick, _ = reader.pairs(reader.encode(made.pieces), list(made.pairs))
     assert np.corrcoef(exact.ravel(), quick.ravel())[0, 1] > 0.99
 
 

@@ -33,7 +33,7 @@ _FEWEST_DOCUMENTS = 120
 # The share of the deals' amounts that a gate lets through. The narrow one spares the encoder a quarter of its work.
 _WIDE_GATE = 0.98
 _NARROW_GATE = 0.94
-_STUDENT = Schedule(3, rate=3e-4)
+_STUDENT = Schedule(4, rate=3e-4)
 
 
 def train_teacher(

@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 Item = TypeVar("Item")
+
+_LENGTH_STEP = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +64,18 @@ def half_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=is_fast)
 
 
+def padded(rows: Sequence[np.ndarray], padding: int = 0) -> Tensor:
+    """To one of a few lengths, since PyTorch compiles its processor kernels anew for each shape."""
+    length = -(-max(map(len, rows)) // _LENGTH_STEP) * _LENGTH_STEP
+    table = np.full((len(rows), length, *rows[0].shape[1:]), padding, rows[0].dtype)
+    for place, row in zip(table, rows, strict=True):
+        place[: len(row)] = row
+    return torch.from_numpy(table)
+
+
 def batches(items: Sequence[Item], size: int, length: Callable[[Item], int], chance: random.Random) -> list[list[Item]]:
     """Of like length, so that little is padding."""
-    ordered = sorted(items, key=lambda item: length(item) + chance.uniform(0, 6))
+    ordered = sorted(items, key=lambda item: -(-length(item) // _LENGTH_STEP) + chance.random())
     made = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     chance.shuffle(made)
     return made

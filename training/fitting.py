@@ -8,11 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
 from ..extractors import encoder
 from ..extractors.passage import SHAPE, ZONE, Feature
-from .descent import Descent, Schedule, batches, half_precision
+from .descent import Descent, Schedule, batches, half_precision, padded
 from .examples import IGNORED, Example
 from .network import Network
 
@@ -80,11 +79,14 @@ def stack(members: list[Example], device: torch.device) -> dict[str, Tensor]:
     batch: dict[str, Tensor] = {}
     for name in (field.name for field in fields(Example)):
         values = [getattr(member, name) for member in members]
-        if name == "dates":
-            values = [np.roll(value, 2) for value in values]  # the two fixed options first, clear of the padding
-        if isinstance(values[0], np.ndarray):
+        if name == "dates":  # the two fixed options first, clear of the padding
+            fixed = torch.from_numpy(np.stack([value[-2:] for value in values]))
+            batch[name] = torch.cat([fixed, padded([value[:-2] for value in values], IGNORED)], 1).to(device)
+        elif name == "kind":
+            batch[name] = torch.from_numpy(np.stack(values)).to(device)
+        elif isinstance(values[0], np.ndarray):
             padding = IGNORED if values[0].dtype == np.int64 and name not in ("ids", "features") else 0
-            batch[name] = pad_sequence([torch.from_numpy(value) for value in values], True, padding).to(device)
+            batch[name] = padded(values, padding).to(device)
         else:
             batch[name] = torch.tensor(values, dtype=torch.int64, device=device)
     return batch

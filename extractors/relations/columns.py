@@ -8,12 +8,13 @@ TAGS = (None, *((kind, begins) for kind in EntityType for begins in (True, False
 LINKS = (None, *((tie, forward) for tie in (None, *Tie) for forward in (True, False)))
 STANCES = tuple(Stance)
 
-# Columns of a pair's scores, which have a row for each piece. These are read on the first row:
+# Columns of a pair's verdict:
 LINK = slice(0, len(LINKS))
 STANCE = slice(LINK.stop, LINK.stop + len(STANCES))
 RELATED = STANCE.stop
-# and these on every row: where the phrase starts and ends.
-PHRASE = slice(RELATED + 1, RELATED + 3)
+VERDICT = RELATED + 1
+# Columns of its edges, which have a row for each piece: where the phrase starts and ends.
+PHRASE = slice(0, 2)
 # RELATED and these answer for a pair that the user gives. Its corpus counts looser links, in longer phrases.
-LOOSE_PHRASE = slice(PHRASE.stop, PHRASE.stop + 2)
-COLUMNS = LOOSE_PHRASE.stop
+LOOSE_PHRASE = slice(2, 4)
+EDGES = 4

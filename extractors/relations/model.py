@@ -31,8 +31,12 @@ class RelationFolder:
         return self.path / "gate.json"
 
     @property
+    def calibration(self) -> Path:
+        return self.path / "calibration.json"
+
+    @property
     def files(self) -> tuple[Path, ...]:
-        return self.encoder, self.pairs, self.tokenizer, self.gate
+        return self.encoder, self.pairs, self.tokenizer, self.gate, self.calibration
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from ...documents.relation import EntityType, Named
 from ...documents.span import Span
 from ..cast import Cast
 from ..issuer import issuer_of
-from ..names import name_words
+from ..names import CONNECTORS, name_words
 
 
 class Naming:
@@ -38,8 +38,10 @@ class Naming:
         )
 
     def named(self, mention: Span) -> Named | None:
-        """None for a description that was taken for a name."""
+        """None for a description that was taken for a name, and for a name that is cut short."""
         kind, written = self._types[mention], " ".join(mention.of(self._text).split())
+        if written[-1] in ",;:(-" or written.split()[-1] in CONNECTORS:
+            return None
         if kind == EntityType.ORGANISATION:
             if not self._cast.is_named(mention):
                 return None

@@ -15,8 +15,8 @@ _EDGES = 6
 _MOST_MENTIONS = 50
 
 
-def best_phrase(text: str, pieces: Pieces, edges: Scores, names: Iterable[Rows]) -> Span | None:
-    """Of the likeliest spans clear of the names, the one that shares most words with the others, by their chances."""
+def best_phrase(text: str, pieces: Pieces, edges: Scores, names: Iterable[Rows]) -> tuple[Span | None, float]:
+    """The span clear of the names that is expected to share most words with the true one, and that share."""
     names = tuple(names)
     allowed = np.stack([pieces.opens, pieces.closes])
     for name in names:
@@ -30,7 +30,7 @@ def best_phrase(text: str, pieces: Pieces, edges: Scores, names: Iterable[Rows])
         if not any(start < name.start < last for name in names)
     }
     if not scores:
-        return None
+        return None, 0
     chances = softmax(np.array(list(scores.values()), dtype=np.float32)).tolist()
     likely = [(pieces.span(rows), chance) for rows, chance in zip(scores, chances, strict=True) if chance > 0.01]
     words = {span: set(_WORD.findall(span.of(text).lower())) or {span.of(text)} for span, _ in likely}
@@ -38,13 +38,14 @@ def best_phrase(text: str, pieces: Pieces, edges: Scores, names: Iterable[Rows])
     def overlap(one: Span) -> float:
         return sum(chance * len(words[one] & words[other]) / len(words[one] | words[other]) for other, chance in likely)
 
-    return max((span for span, _ in likely), key=overlap)
+    return max(((span, overlap(span)) for span, _ in likely), key=lambda found: found[1])
 
 
 def mentions_of(name: str, sentence: str) -> list[Span]:
-    """Where the name stands: as whole words if anywhere, as written if so, and whatever its spacing."""
+    """Where the name stands: as whole words if anywhere, as written if so, and whatever its punctuation."""
     letters = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", name)))
-    for pattern in (rf"(?<!\w){letters}(?!\w)", rf"(?i)(?<!\w){letters}(?!\w)", f"(?i){letters}") if letters else ():
+    words = r"\W{0,4}".join(_WORD.findall(name)) or letters
+    for pattern in (rf"(?<!\w){letters}(?!\w)", rf"(?i)(?<!\w){words}(?!\w)", f"(?i){words}") if letters else ():
         if found := [Span(*match.span()) for match in re.finditer(pattern, sentence)]:
             return found[:_MOST_MENTIONS]
     return []

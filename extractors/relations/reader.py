@@ -59,9 +59,11 @@ class Reader:
     def encode(self, pieces: Pieces) -> Encoded:
         return Encoded(pieces, *map(np.asarray, self._encoder.run(None, {"ids": pieces.ids})))
 
-    def pairs(self, encoded: Encoded, pairs: Sequence[tuple[Rows, Rows]]) -> Scores:
-        scores = []
+    def pairs(self, encoded: Encoded, pairs: Sequence[tuple[Rows, Rows]]) -> tuple[Scores, Scores]:
+        """The verdicts, and the edges."""
+        runs = []
         for start in range(0, len(pairs), _PAIRS_A_RUN):
             features, names = pair_inputs(len(encoded.pieces), pairs[start : start + _PAIRS_A_RUN])
-            scores += self._pairs.run(None, {"states": encoded.states, "features": features, "names": names})
-        return np.concatenate(scores)
+            runs.append(self._pairs.run(None, {"states": encoded.states, "features": features, "names": names}))
+        verdicts, edges = map(np.concatenate, zip(*runs, strict=True))
+        return verdicts, edges

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ...extractors.relations.pieces import MOST_PIECES
 from ..network import SHAPE
@@ -46,10 +46,9 @@ def pruned_tokenizer(base: str, texts: Sequence[str]) -> tuple[Tokenizer, list[i
 
 
 def pretrained(base: str, pieces: list[int], layers: int | None) -> Network:
-    model = AutoModel.from_pretrained(
-        base, add_pooling_layer=False, **({"num_hidden_layers": layers} if layers else {})
-    )
-    config, weights = model.config, model.state_dict()
+    config = AutoConfig.from_pretrained(base)
+    config.num_hidden_layers = layers or config.num_hidden_layers
+    weights = AutoModel.from_pretrained(base, config=config, add_pooling_layer=False).state_dict()
     # The RoBERTa family counts positions from after its padding piece.
     first = config.pad_token_id + 1 if "roberta" in config.model_type else 0
     for table, rows in (("word", pieces), ("position", slice(first, first + MOST_PIECES)), ("token_type", slice(1))):

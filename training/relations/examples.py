@@ -10,17 +10,18 @@ import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from ...documents.span import Span
 from ...extractors.passage import asides
 from ...extractors.relations.columns import LINKS, STANCES, TAGS
 from ...extractors.relations.pieces import MOST_PIECES, Pieces, Rows, pair_inputs
+from ..descent import padded
 from ..examples import IGNORED
 from .labels import Link, Sentence
 from .network import Batch
 
-_MOST_UNRELATED = 5
+_MOST_UNRELATED = 4
+_PAIR_STEP = 16
 
 
 class Answer(NamedTuple):
@@ -87,11 +88,12 @@ def stack(members: list[Example], device: torch.device, chance: random.Random) -
         unrelated = [pair for pair, answer in member.pairs.items() if answer == Answer(0)]
         left_out = set(chance.sample(unrelated, max(len(unrelated) - _MOST_UNRELATED, 0)))
         chosen += [(number, pair, answer) for pair, answer in member.pairs.items() if pair not in left_out]
-    # The pair layers need something to read; an empty answer teaches nothing.
-    sentences, pairs, answers = zip(*chosen or [(0, (Rows(0, 1), Rows(1, 2)), Answer())], strict=True)
-    ids = pad_sequence([torch.from_numpy(member.pieces.ids) for member in members], True)
+    # Padded as the lengths are, with pairs whose empty answers teach nothing.
+    chosen += [(0, (Rows(0, 1), Rows(1, 2)), Answer())] * (-len(chosen) % _PAIR_STEP if chosen else _PAIR_STEP)
+    sentences, pairs, answers = zip(*chosen, strict=True)
+    ids = padded([member.pieces.ids for member in members])
     mask = torch.arange(ids.shape[1]) < torch.tensor([len(member.pieces) for member in members])[:, None]
-    tags = pad_sequence([torch.from_numpy(member.tags) for member in members], True, IGNORED)
+    tags = padded([member.tags for member in members], IGNORED)
     inputs = (ids, mask, torch.tensor(sentences), *map(torch.from_numpy, pair_inputs(ids.shape[1], pairs)))
     return (
         Batch(*(tensor.to(device) for tensor in inputs)),

@@ -10,10 +10,10 @@ from ...extractors.relations import columns
 from ..descent import Descent, Schedule, batches, half_precision
 from ..examples import IGNORED
 from .examples import Example, stack
-from .network import Batch, Network, Output
+from .network import Network, Output
 
 _BATCH = 24
-_BLANKED_WORDS = 0.06
+_BLANKED_WORDS = 0.03
 
 
 def fit(
@@ -26,11 +26,11 @@ def fit(
             batch, tags, answers = stack(members, descent.device, chance)
             with half_precision(descent.device):
                 output = network(batch, _BLANKED_WORDS)
-            descent.step(_loss(output, batch, tags, answers) / _BATCH)
+            descent.step(_loss(output, tags, answers) / _BATCH)
         after_epoch(epoch)
 
 
-def _loss(output: Output, batch: Batch, tags: Tensor, answers: Tensor) -> Tensor:
+def _loss(output: Output, tags: Tensor, answers: Tensor) -> Tensor:
     def choose(scores: Tensor, right: Tensor) -> Tensor:
         return functional.cross_entropy(scores, right, reduction="sum")
 
@@ -38,13 +38,12 @@ def _loss(output: Output, batch: Batch, tags: Tensor, answers: Tensor) -> Tensor
         known = right != IGNORED
         return functional.binary_cross_entropy_with_logits(scores[known], (right[known] > 0).float(), reduction="sum")
 
-    first, (link, stance, related) = output.pairs[:, 0], answers[:, :3].T
-    edges = output.pairs[..., columns.PHRASE.start :].masked_fill(~batch.mask[batch.sentences][..., None], -1e4)
+    verdicts, (link, stance, related) = output.verdicts, answers[:, :3].T
     return (
         0.5 * choose(output.tags.flatten(0, 1), tags.flatten())
-        + choose(first[:, columns.LINK], link)
-        + choose(first[:, columns.STANCE], stance)
-        + 1.5 * yes_or_no(first[:, columns.RELATED], related)
+        + 1.3 * choose(verdicts[:, columns.LINK], link)
+        + 1.3 * choose(verdicts[:, columns.STANCE], stance)
+        + 1.5 * yes_or_no(verdicts[:, columns.RELATED], related)
         + 0.4 * yes_or_no(output.affinities, link)
-        + 0.4 * choose(edges, answers[:, 3:])
+        + 0.4 * choose(output.edges, answers[:, 3:])
     )

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 from transformers.models.bert.modeling_bert import BertLayer
 
-from ...extractors.relations.columns import COLUMNS, TAGS
+from ...extractors.relations.columns import EDGES, TAGS, VERDICT
 from ...extractors.relations.pieces import PAIR_FEATURE_ROWS
 from ..network import SETTINGS
 
@@ -30,7 +30,8 @@ class Batch(NamedTuple):
 class Output(NamedTuple):
     tags: Tensor
     affinities: Tensor
-    pairs: Tensor
+    verdicts: Tensor
+    edges: Tensor
 
 
 class Network(nn.Module):
@@ -50,7 +51,10 @@ class Network(nn.Module):
         self.entry = nn.ModuleDict({"LayerNorm": nn.LayerNorm(PAIR_WIDTH, eps=1e-12)})
         sizes = {"hidden_size": PAIR_WIDTH, "num_attention_heads": PAIR_HEADS, "intermediate_size": 2 * PAIR_WIDTH}
         self.layers = nn.ModuleList(BertLayer(BertConfig.from_dict(sizes | SETTINGS)) for _ in range(_PAIR_LAYERS))
-        self.output = nn.Linear(PAIR_WIDTH, COLUMNS)
+        self.edges = nn.Linear(PAIR_WIDTH, EDGES)
+        # Weighs the first piece, the two names, and the pieces at which the phrases are thought to start and end.
+        self.summary = nn.Linear((3 + EDGES) * PAIR_WIDTH, 2 * PAIR_WIDTH)
+        self.verdicts = nn.Linear(2 * PAIR_WIDTH, VERDICT)
 
     def forward(self, batch: Batch, noise: float = 0.0) -> Output:
         """`noise` is the share of words blanked, which regularises at less cost than dropout."""
@@ -59,11 +63,15 @@ class Network(nn.Module):
             words = words * (torch.rand(batch.ids.shape, device=words.device) > noise)[..., None]
         states = self.bert(inputs_embeds=words, attention_mask=batch.mask).last_hidden_state
         paired = self.narrow(states)[batch.sentences]
-        names = paired[torch.arange(len(paired))[:, None], batch.names].flatten(1)
+        at_names = torch.arange(len(paired))[:, None], batch.names
+        names = paired[at_names].flatten(1)
         paired = self.entry["LayerNorm"](paired + self.both(names)[:, None] + self.features(batch.features).sum(2))
         padding = ~batch.mask[batch.sentences][:, None, None, :] * -1e4
         for layer in self.layers:
             paired = layer(paired, attention_mask=padding.to(paired.dtype))
+        edges = self.edges(paired).float() + padding[:, 0, 0, :, None]
+        parts = paired[:, :1], paired[at_names], edges.detach().softmax(1).mT @ paired
+        verdicts = self.verdicts(nn.functional.gelu(self.summary(torch.cat(parts, 1).flatten(1))))
         ends = states[batch.sentences[:, None], batch.names]
         affinities = (self.earlier(ends[:, 0]) * self.later(ends[:, 1])).sum(1)
-        return Output(self.tags(states).float(), affinities.float(), self.output(paired).float())
+        return Output(self.tags(states).float(), affinities.float(), verdicts.float(), edges)

@@ -13,13 +13,16 @@ import torch
 from tokenizers import Tokenizer
 
 from ...documents.span import Span
+from ...extractors.gate import Gate
 from ...extractors.passage import asides
 from ...extractors.relations.model import SHIPPED_RELATIONS, RelationFolder
 from ...extractors.relations.screening import cues
+from ..calibration import calibrate
 from ..descent import Schedule
 from ..gate import Case, train_gate, widen_gate
 from ..labels import corpus
 from .base import pretrained, pruned_tokenizer
+from .calibration import outcomes
 from .examples import Example, example
 from .files import load_network, save_network
 from .fitting import fit
@@ -73,9 +76,24 @@ def tune(file: Path, output: Path, epochs: int, base: str | None = None) -> None
 
 
 def gate_cases(sentences: list[Sentence]) -> list[Case]:
-    wholes = ((one, Span(0, len(one.text))) for one in sentences)
-    found = ((one, cues(one.text, whole, asides(one.text, whole))) for one, whole in wholes)
+    found = ((one, _cues(one)) for one in sentences)
     return [Case(own, any(link.phrase for link in one.links), number) for number, (one, own) in enumerate(found) if own]
+
+
+def worth_reading(sentences: list[Sentence], gate: Gate) -> list[Sentence]:
+    """Of the sentences that the encoder will seldom meet, a quarter."""
+    return [one for number, one in enumerate(sentences) if one.links or gate.admits(_cues(one)) or number % 4 == 0]
+
+
+def _cues(sentence: Sentence) -> list[str]:
+    whole = Span(0, len(sentence.text))
+    return cues(sentence.text, whole, asides(sentence.text, whole))
+
+
+def recalibrate(sentences: list[Sentence], folder: RelationFolder) -> None:
+    """On real text alone, as the written sentences are easier."""
+    unseen = (one for one in sentences if one.held_out and one.source not in ("pairs", "written"))
+    calibrate(outcomes(folder, unseen), folder.calibration)
 
 
 def lessons(sentences: Iterable[Sentence], tokenizer: Tokenizer) -> list[Example]:
@@ -94,13 +112,18 @@ def _fit(network: Network, sentences: list[Sentence], schedule: Schedule, folder
 @click.option("--layers", default=LAYERS, show_default=True, help="How many of its layers to keep.")
 @click.option("--epochs", default=6, show_default=True)
 def main(data: Path, output: Path, base: str, layers: int, epochs: int) -> None:
-    sentences = [sentence for sentence in corpus_sentences(data) if not sentence.held_out]
+    labelled = corpus_sentences(data)
+    sentences = [sentence for sentence in labelled if not sentence.held_out]
     texts = [
         row["text"][:2500] for source, step in _TEXTS.items() for row in list(corpus(data, source).values())[::step]
     ]
     output.mkdir(parents=True, exist_ok=True)
-    train_gate(gate_cases([one for one in sentences if one.names is not None]), RelationFolder(output).gate, _GATE)
-    train(sentences, texts + [one.text for one in sentences if one.source == "pairs"], output, epochs, base, layers)
+    gate = train_gate(
+        gate_cases([one for one in sentences if one.names is not None]), RelationFolder(output).gate, _GATE
+    )
+    texts += [one.text for one in sentences if one.source == "pairs"]
+    train(worth_reading(sentences, gate), texts, output, epochs, base, layers)
+    recalibrate(labelled, RelationFolder(output))
 
 
 if __name__ == "__main__":
