@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 from ..documents.claim import Kind, Party, Role, Status
 from ..extractors.names import parse_name
@@ -17,6 +18,15 @@ from .regrouping import Stories, group
 from .rivals import Rival, Shadow, shadows_among
 
 _STAGES = {Status.PROPOSED: 0, Status.CANCELLED: 1, Status.AGREED: 2, Status.COMPLETED: 3}
+# The shares of a deal's voices that agree with a price, each with the closeness that counts as agreeing.
+_SUPPORTS = {
+    "values ratio": 0.995,
+    "close values ratio": 0.95,
+    "agreed values ratio": 0.95,
+    "late values ratio": 0.95,
+    "late agreed values ratio": 0.95,
+    "called superseded": 0.98,
+}
 _HEDGE = re.compile(r"(?i)\b(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b")
 _FEE = re.compile(r"(?i)\b(?:break-?(?:up)? ?fee|termination fee)")
 _FAILED = re.compile(
@@ -118,28 +128,35 @@ class Record:
             **self._price_support(self.prices[testimony.key]),
         }
 
+    @cached_property
+    def _weights(self) -> list[tuple[dict[str | None, float], list[float]]]:
+        """Each distinct price, with what its voices weigh for each of `_SUPPORTS`."""
+        priced = [voice for voice in self.voices if self.prices[voice.key]]
+        superseded = [voice.claim.superseded for voice in priced]
+        live = [0 if voice.claim.superseded else voice.claim.confidence for voice in priced]
+        firm = [weight * (_STAGES[voice.claim.status] >= 2) for weight, voice in zip(live, priced, strict=True)]
+        rows: defaultdict[tuple[Any, ...], list[list[float]]] = defaultdict(list)
+        for voice, *row in zip(priced, live, firm, _fading(live), _fading(firm), superseded, strict=True):
+            rows[tuple(self.prices[voice.key].items())].append([1, *row])
+        return [(dict(price), [sum(column) for column in zip(*own, strict=True)]) for price, own in rows.items()]
+
+    @cached_property
+    def _totals(self) -> list[float]:
+        return [sum(weights[n] for _, weights in self._weights) for n in range(len(_SUPPORTS))]
+
+    @cached_property
+    def _largest(self) -> float:
+        return max([1, *(self.prices[voice.key].get("USD", 0) for voice in self.voices if not voice.claim.superseded)])
+
     def _price_support(self, price: dict[str | None, float]) -> dict[str, float]:
         key = tuple(price.items())
         if key not in self._support:
-            priced = [voice for voice in self.voices if self.prices[voice.key]]
-            near = [closeness(price, self.prices[voice.key]) or 0 for voice in priced]
-
-            def share(weights: list[float], least: float = 0.95) -> float:
-                agreeing = sum(weight for weight, ratio in zip(weights, near, strict=True) if ratio >= least)
-                return agreeing / sum(weights) if sum(weights) else -1
-
-            live = [0 if voice.claim.superseded else voice.claim.confidence for voice in priced]
-            firm = [w * (_STAGES[voice.claim.status] >= 2) for w, voice in zip(live, priced, strict=True)]
-            dollars = [self.prices[voice.key].get("USD", 0) for voice in priced if not voice.claim.superseded]
+            ratios = ((closeness(price, other) or 0, weights) for other, weights in self._weights)
+            near = [pair for pair in ratios if pair[0] >= 0.95]
             self._support[key] = {
-                "values ratio": share([1] * len(priced), 0.995),
-                "close values ratio": share(live),
-                "agreed values ratio": share(firm),
-                "late values ratio": share(_fading(live)),
-                "late agreed values ratio": share(_fading(firm)),
-                "called superseded": share([voice.claim.superseded for voice in priced], 0.98),
-                "size against largest": price.get("USD", 0) / max(*dollars, 1, 1),
-            }
+                name: sum(weights[n] for ratio, weights in near if ratio >= least) / total if total else -1
+                for n, ((name, least), total) in enumerate(zip(_SUPPORTS.items(), self._totals, strict=True))
+            } | {"size against largest": price.get("USD", 0) / self._largest}
         return self._support[key]
 
     def status_features(self, status: Status) -> dict[str, float]:
