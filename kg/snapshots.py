@@ -13,7 +13,9 @@ from typing import IO
 
 import pyoxigraph
 
+# Merging looks finished when no file has grown for this long. Syncing a large graph's files makes longer pauses.
 _QUIET_SECONDS = 0.2
+_QUIET_SECONDS_A_BYTE = 0.5e-9
 
 
 class Snapshots:
@@ -65,7 +67,7 @@ class Snapshots:
         def wait(_: pyoxigraph.Store) -> None:
             before = None
             while before != (before := _sizes(self._folder)):
-                time.sleep(_QUIET_SECONDS)
+                time.sleep(_QUIET_SECONDS + _QUIET_SECONDS_A_BYTE * min(sum(before.values()), 1e10))
 
         return self.make(parent, wait)
 
