@@ -22,8 +22,8 @@ def call_of(text, title=TITLE):
     return read_call(document, "Harbour Tools")
 
 
-def verdict(passage, bullet):
-    call = call_of(passage)
+def verdict(passage, bullet, title=TITLE):
+    call = call_of(passage, title)
     found = match_facts(bullet, call.statements[-1], call.period)
     return found if isinstance(found, str) else "true"
 
@@ -116,6 +116,7 @@ OUTLOOK = "For the fourth quarter, we expect revenue of $320 million to $330 mil
         ("EPS, after losses on sales, was $0.30.", "q3 earnings per share $0.30", "metric"),
         ("We moved 2021 EPS guidance from $1 to $2 to a range of $3 to $4.", "sees 2021 eps $2", "role"),
         ("Sales fell 20% or $50 million to $90 million.", "q3 sales $90 million", "true"),
+        ("We had earnings of $1 25 per share.", "q3 earnings per share $1", "role"),
         ("EPS was $0.05 ahead of our plan.", "q3 earnings per share $0.05", "role"),
         ("Moving to boats; revenue was $70 million.", "q3 revenue $70 million", "scope"),
         ("Harbour's revenue was $310 million.", "q3 revenue $310 million", "true"),
@@ -166,6 +167,108 @@ def test_a_bullet_must_say_what_its_passage_says(passage, bullet, expected):
 def test_figures(passage, bullet, expected):
     [one] = line_of(passage, bullet).figures
     assert f"{one.metric} {one.period} {one.value} {one.value_max} {one.unit} {one.basis} {one.adjusted}" == expected
+
+
+def passing(passage, title=TITLE):
+    """The value of each figure of the last sentence that has a wording which passes the checks."""
+    call = call_of(passage, title)
+    statement = call.statements[-1]
+    return [
+        str(fact.values[0])
+        for fact in statement.facts
+        if any(not isinstance(match_facts(text, statement, call.period), str) for text in wordings(statement, fact))
+    ]
+
+
+@pytest.mark.parametrize("clause", ["excluding", "including", "before", "net of"])
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "We had net income {} currency gains and losses of $8 million, or $0.31 per share.",
+        "Net income {} severance, asset sales and hedging losses of $8 million, or $0.31 per share, set a record.",
+        "Earnings were good, {} a loss of $8 million after tax, or $0.31 per share.",
+        "EPS {} the warehouse loss was $0.31.",
+        "Earnings {} all of our realized and unrealized gains and losses per share were $0.31.",
+    ],
+)
+def test_a_loss_in_an_aside_gives_no_sign(passage, clause):
+    assert passing(passage.format(clause)) == []
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "Excluding severance, we had a loss of $0.31 per share.",
+        "Including severance, the loss per share was $0.31.",
+        "EPS before severance was a loss of $0.31.",
+        "The loss per share excluding currency gains and losses was $0.31.",
+    ],
+)
+def test_a_loss_outside_an_aside_is_a_loss(passage):
+    assert passing(passage) == ["-0.31"]
+
+
+@pytest.mark.parametrize(
+    ("passage", "expected"),
+    [
+        ("We have seen analyst estimates for full year EPS of $3.10.", []),
+        ("Analysts expect full year EPS of $3.10 and revenue of $900 million.", []),
+        ("Consensus, as we see it, is for full year EPS of $3.10.", []),
+        ("The Street expects fourth quarter revenue of $300 million to $310 million.", []),
+        ("For the full year we expect to top the EPS of $3.10 that analysts project.", []),
+        ("Full year EPS will be $3.10, according to the consensus.", []),
+        ("Analysts have full year EPS of $3.10, but we expect full year EPS of $3.40.", ["3.40"]),
+        ("EPS of $0.80 beat the consensus of $0.70.", ["0.80"]),
+        ("As we said at our Analyst Day, full year EPS will be $3.40.", ["3.40"]),
+    ],
+)
+def test_an_outsiders_estimate_is_not_the_companys(passage, expected):
+    assert passing(passage) == expected
+
+
+UNDATED = "Harbour Tools Third Quarter Earnings Call"
+
+
+@pytest.mark.parametrize("title", [TITLE, UNDATED])
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "In the third quarter of 2020, revenue was $70 million.",
+        "In 2020, third quarter revenue was $70 million.",
+        "Third quarter revenue was $70 million in 2020.",
+        "A year ago, third quarter revenue was $70 million.",
+        "Last year, revenue for the quarter was $70 million.",
+        "Revenue was $70 million a year ago.",
+        "That is far better than a year ago, when revenue was $70 million.",
+        "We have come a long way from the third quarter of 2020, when revenue was $70 million.",
+    ],
+)
+def test_last_years_quarter_is_not_this_years(passage, title):
+    passage = f"Third quarter 2021 orders were good. {passage}"
+    assert call_of(passage, UNDATED).period.year != 2020
+    assert verdict(passage, "q3 revenue $70 million", title) in ("period", "role")
+    assert verdict(passage, "revenue $70 million", title) in ("period", "role")
+
+
+@pytest.mark.parametrize(
+    ("passage", "bullet"),
+    [
+        ("Compared with a year ago, third quarter revenue rose to $70 million.", "q3 revenue $70 million"),
+        ("Last year was hard, but third quarter revenue was $70 million.", "q3 revenue $70 million"),
+        ("Revenue was $70 million versus $60 million a year ago.", "q3 revenue $70 million versus $60 million"),
+    ],
+)
+def test_this_years_quarter_needs_no_year(passage, bullet):
+    assert call_of(passage, UNDATED).period.year is None
+    assert verdict(passage, bullet, UNDATED) == "true"
+
+
+def test_a_dated_result_keeps_its_year_where_the_calls_is_unknown():
+    passage = "Third quarter 2021 orders were good. In the third quarter of 2020, revenue was $70 million."
+    assert call_of(passage, UNDATED).period.year is None
+    assert verdict(passage, "q3 2020 revenue $70 million", UNDATED) == "true"
+    statement = call_of(passage, UNDATED).statements[-1]
+    assert wordings(statement, statement.facts[0])[0] == "q3 2020 revenue $70 million"
 
 
 def test_a_limit_is_no_figure():

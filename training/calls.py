@@ -6,7 +6,6 @@ python -m dealgraph.training.calls FILE OUTPUT [--method finbps] [--size base] [
 import argparse
 import importlib.util
 import json
-import lzma
 import random
 import shutil
 import sys
@@ -32,6 +31,7 @@ from ..summarizers.calls.settings import (
     adapter_file,
 )
 from .calls_targets import Example, make_example
+from .json_lines import placed_lines
 
 _EPOCHS = 3
 _ALL_LAYERS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
@@ -78,17 +78,13 @@ def _read_examples(file: Path, output: Path, size: str) -> list[Example]:
     if not all(map(importlib.util.find_spec, ("peft", "sklearn", "torch"))):
         raise ModelMissing("training needs more libraries: pip install 'dealgraph[train]'")
     examples = []
-    place = str(file)
-    try:
-        with (lzma.open if file.suffix == ".xz" else open)(file, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, start=1):
-                place = f"{file}, line {number}"
-                if line.strip():
-                    pair = msgspec.json.decode(line, type=_Pair)
-                    document = make_document(pair.text, title=pair.title, kind=DocumentKind.CALL)
-                    examples.append(make_example(read_call(document, issuer_of(document)), pair.summary))
-    except (OSError, EOFError, ValueError, lzma.LZMAError) as error:
-        raise ValueError(f"{place}: {error}") from error
+    for place, line in placed_lines(file):
+        try:
+            pair = msgspec.json.decode(line, type=_Pair)
+            document = make_document(pair.text, title=pair.title, kind=DocumentKind.CALL)
+            examples.append(make_example(read_call(document, issuer_of(document)), pair.summary))
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from error
     if not any(target.text for example in examples for target in example.targets):
         raise ValueError(f"{file}: no bullet in it says what a sentence of its call says, so there is nothing to learn")
     return examples

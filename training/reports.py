@@ -5,7 +5,6 @@ python -m dealgraph.training.reports FILE OUTPUT
 
 import argparse
 import json
-import lzma
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from ..documents.cleaning import BadInput, make_document
 from ..documents.document import DocumentKind
 from ..summarizers.annual.outline import Outline
 from ..summarizers.reports import HULAT_FILE, NETWORK_FILE
+from .json_lines import placed_lines
 from .reports_examples import Example, Terms, make_example
 from .reports_hulat import train_hulat
 from .reports_network import train_network
@@ -56,14 +56,8 @@ def train_reports(file: Path, output: Path) -> None:
 
 
 def _pairs(file: Path) -> Iterator[tuple[str, dict, list[str]]]:
-    try:
-        with (lzma.open if file.suffix == ".xz" else open)(file, "rb") as lines:
-            for number, line in enumerate(lines, start=1):
-                if line.strip():
-                    place = f"{file}, line {number}"
-                    yield place, *_pair(line, place)
-    except (OSError, EOFError, lzma.LZMAError) as error:
-        raise ValueError(f"{file}: cannot be read: {error}") from error
+    for place, line in placed_lines(file):
+        yield place, *_pair(line, place)
 
 
 def _pair(line: bytes, place: str) -> tuple[dict, list[str]]:

@@ -115,8 +115,8 @@ def _same_period(claim: Fact, fact: Fact) -> bool:
     if claim.period is None or fact.period is None:
         stretches = [one.mention.stretch if one.mention else None for one in (claim, fact)]
         return claim.period == fact.period and stretches[0] == stretches[1]
-    # A call whose year is unknown leaves it out of one side.
-    same_year = claim.period.year == fact.period.year or claim.period.year is None
+    # Where the call's year is unknown, a dated result may be last year's, and so must keep its year.
+    same_year = claim.period.year == fact.period.year or (claim.period.year is None and fact.basis == Basis.GUIDANCE)
     return same_year and (claim.period.quarter, claim.period.half) == (fact.period.quarter, fact.period.half)
 
 

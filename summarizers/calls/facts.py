@@ -30,6 +30,8 @@ class Fact:
     period: FiscalPeriod | None = None
     # The sentence's own words for the period.
     mention: Mention | None = None
+    # A result that the sentence dates, in a call whose own year is unknown.
+    needs_year: bool = False
     metric: str | None = None
     # The metric as worded, with its modifiers.
     wording: str = ""

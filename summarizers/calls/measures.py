@@ -89,6 +89,12 @@ _LOSS = re.compile(r"\b(?:loss(?:es)?|lost|deficit)\b")
 _LOSS_OF = re.compile(
     rf"\ban? (?:\w+ ){{0,2}}loss(?: per (?:\w+ )?share)?(?: of| to be| between)? {ABOUT}$|\bloss (?:of|was) $"
 )
+# "Excluding gains and losses". The clause ends at a verb, or at a comma that is no list's.
+_ASIDE_TO_LOSS = re.compile(
+    r"\b(?:(?:ex|in)clud(?:ing|es)|(?:ex|in)clusive of|before|net of)\b"
+    r"(?:(?!\b(?:was|were|is|are|be|we|had|totaled|came)\b)[^,;)])*"
+    r"(?:(?:, [\w-]+(?: [\w-]+){0,2}){1,4},? (?:and|or) (?:[\w-]+ ){0,3})?$"
+)
 _GAIN = re.compile(r"\b(?:income|earnings|profit)")
 
 
@@ -149,6 +155,8 @@ def measured(fact: Fact, sentence: Sentence, metric: Metric, last: Fact | None) 
         )
         # A loss named in an aside, as in "earnings, after a loss on sale, were", leaves the sign in doubt.
         is_open = _LOSS.search(lead) and not (is_loss or fact.negative) and name != "revenue"
+        if _follows_loss_in_aside(sentence, quantity, metric, last, bool(is_loss)):
+            is_loss, is_open = False, True
         fact = replace(fact, negative=fact.negative or bool(is_loss), role=Role.UNCLEAR if is_open else fact.role)
     return replace(
         fact,
@@ -162,6 +170,19 @@ def measured(fact: Fact, sentence: Sentence, metric: Metric, last: Fact | None) 
         or (last.scope if last and _WITH.match(sentence.masked, last.quantity.end) else ()),
         adjusted=same.adjusted if same and adjusted is None else adjusted,
     )
+
+
+def _follows_loss_in_aside(
+    sentence: Sentence, quantity: Quantity, metric: Metric, last: Fact | None, is_loss: bool
+) -> bool:
+    """In "income excluding losses of $5 million, or $0.10 a share", both amounts may be the income or the losses."""
+    masked = sentence.masked
+    is_restated = last and last.role == Role.UNCLEAR and _OR.fullmatch(masked, last.quantity.end, quantity.start)
+    if not (is_loss or is_restated):
+        return False
+    losses = [*_LOSS.finditer(masked, metric.start, metric.end + len(" loss"))]
+    losses = losses or [*_LOSS.finditer(masked, 0, quantity.start)][-1:]
+    return any(_ASIDE_TO_LOSS.search(sentence.before(loss.start(), 160)) for loss in losses)
 
 
 def _is_doubtful(fact: Fact, sentence: Sentence, metric: Metric, name: str, adjusted: bool | None) -> bool:

@@ -43,8 +43,25 @@ _SAME_AGAIN = re.compile(r"(?: per (?:\w+ ){0,2}share)?(?:,? (?:or|and) | \(|, )
 # One end of a range whose other end is in words, a rough band, a doubt of the transcriber's, or one of a pair.
 _UNCLEAR_BEFORE = re.compile(r"(?:(?:flat|even|minus|plus) (?:to|or) (?:up |down )?|\b(?:high|mid|low)[ -]|# to )$")
 _UNCLEAR_AFTER = re.compile(
+    # "$1 25 per share" has lost its point.
+    r" (?:##|\d\d) per (?:\w+ )?share|"
     r" to (?:flat|break)| ?\((?:ph|phonetic|sic)\)|(?:(?: (?:per|a) (?:\w+ )?share)?(?:,"
     r"|,? and) (?:about )?#+){0,5}[^#]{0,90}respectively"
+)
+_OUTSIDERS = (
+    r"\b(?:analysts?(?!'?s?'? (?:and investor )?(?:day|meeting|conference|call))|consensus|(?:the|wall) street"
+    r"|street(?:'s)? (?:estimate|expectation|number|model|forecast)s?|sell[ -]side|first call (?:estimate|mean)s?)\b"
+)
+# What follows is the outsiders' until a new clause gives the company's own figure.
+_OUTSIDERS_BEFORE = re.compile(
+    rf"{_OUTSIDERS}(?!.*(?:[,;]| but| and| while) (?:our (?:own )?(?:guidance|outlook|forecast) (?:is|remains|calls)"
+    r"|we(?: now| still| are)? (?:expect|anticipat|guid|rais|reported|delivered|earned|generated|posted)))"
+)
+# "The $2 consensus" and "the $2 that analysts expect", but not "$2 beat the consensus".
+_OUTSIDERS_AFTER = re.compile(
+    r"(?: (?:per|a) (?:\w+ )?share)?(?: (?:in|of))?(?: eps| earnings| revenues?| sales)?(?: (?:for|in) (?:the )?§+)?"
+    r"(?:,? (?:that|which|is|was|what|current|average|(?:as )?(?:expected|estimated|forecast|projected|modell?ed) by"
+    rf"|according to|per))*(?: the)? {_OUTSIDERS}"
 )
 _BOUND = re.compile(
     r"\b(?:(at least|more than|over|above|exceed\w*|surpass\w*|in excess of|greater than|north of|minimum of)"
@@ -81,6 +98,10 @@ def _role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> tuple[Ro
         quantity.high is None and before.endswith("# to ") and sentence.masked.startswith(" to ", quantity.end)
     )
     if unclear or is_half_range or _UNCLEAR_AFTER.match(sentence.masked, quantity.end):
+        return Role.UNCLEAR, False
+    if _OUTSIDERS_BEFORE.search(sentence.masked, 0, quantity.start) or _OUTSIDERS_AFTER.match(
+        sentence.masked, quantity.end
+    ):
         return Role.UNCLEAR, False
     # "EPS of $1.10 above our guidance" is no change of $1.10.
     is_named = quantity.is_money and before.endswith((" of ", " to ", " at "))

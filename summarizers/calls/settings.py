@@ -13,7 +13,7 @@ SHIPPED_MODEL = Path(__file__).parent.parent / "models" / "calls"
 RANKER_FILE = "ranker.safetensors"
 TOPICS_FILE = "topics.json"
 # Goes up whenever the code would summarise the same text differently with the same weights.
-_REVISION = 2
+_REVISION = 3
 
 
 class ModelMissing(Exception):

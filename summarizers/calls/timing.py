@@ -23,6 +23,8 @@ _THIS_YEAR = re.compile(r"(?!for ).{0,4}(?:this|current) (?:fiscal )?year")
 _WAS = re.compile(r"\b(?:was|were|ranged|earned|earning)\b(?! \w+ed)")
 _WILL = re.compile(r"\b(?:expect|anticipate|will)\b")
 _LOOKS_BACK = re.compile(r"compar|\b(?:are|is) (?:up|down)|as reported|includes|generates|results in")
+_WHEN = re.compile(r",? (?:when|where|(?:in|during) which)\b[^;]*")
+_SAME_CLAUSE = re.compile(r"(?:(?!\b(?:was|were|is|are|and|but|with|while|so)\b)[^#;])*")
 
 
 def timed(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], call: FiscalPeriod | None, in_outlook: bool) -> Fact:
@@ -36,7 +38,29 @@ def timed(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], call: FiscalP
         mention = None
     period = resolve(mention, basis, call) if mention else None
     is_late = is_forecast and period and period.year and call and call.year and not is_after(period, call)
-    return replace(fact, basis=basis, period=period, mention=mention, role=Role.UNCLEAR if is_late else fact.role)
+    is_early = not is_forecast and fact.role != Role.COMPARISON and _is_of_another_year(fact, sentence, mention, call)
+    role = Role.UNCLEAR if is_late or is_early else fact.role
+    # A year that comes after the figure may be the one that it is set against.
+    is_dated = mention is not None and mention.year is not None and mention.end <= fact.quantity.start
+    needs_year = is_dated and basis == Basis.REPORTED and not (call and call.year)
+    return replace(fact, basis=basis, period=period, mention=mention, role=role, needs_year=needs_year)
+
+
+def _is_of_another_year(fact: Fact, sentence: Sentence, mention: Mention | None, call: FiscalPeriod | None) -> bool:
+    """The year stands apart: "a year ago, third quarter sales were", or "unlike 2019, when sales were"."""
+    if mention and (mention.year or mention.stretch == Stretch.PAST):
+        return False
+    masked, start = sentence.masked, fact.quantity.start
+    for other in sentence.mentions:
+        if other.end > start or not (other.is_last_year or (other.year and other.year != (call and call.year))):
+            continue
+        if _WHEN.fullmatch(masked, other.end, start):
+            return True
+        if mention and not other.is_compared:
+            first, second = sorted((mention, other), key=lambda one: one.start)
+            if _SAME_CLAUSE.fullmatch(masked, first.end, second.start):
+                return True
+    return False
 
 
 def _mention(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], mentions: list[Mention]) -> Mention | None:

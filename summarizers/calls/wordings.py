@@ -53,7 +53,7 @@ def _periods(fact: Fact) -> list[str]:
     if (fact.metric or "").startswith("dividend") and not fact.mention:
         return ["quarterly" if "quarterly" in fact.wording else ""]
     if fact.period:
-        words = period_words(fact.period)
+        words = str(fact.period).lower() if fact.needs_year else period_words(fact.period)
         is_year_ahead = words.startswith("fy ") and fact.basis == Basis.GUIDANCE
         return [words, *words.split()] if is_year_ahead else [words]
     if fact.mention:
