@@ -17,8 +17,11 @@ from .analysis import Analyst
 from .workers import Job, analyse_all
 
 # A crash loses the work since the last publication, and readers see a long run's progress this often.
-_PUBLISH_SECONDS = 10
-_WORK_PER_PUBLISHING = 25
+_FIRST_GAP_SECONDS = 10
+_USUAL_GAP_SECONDS = 40
+_WORK_PER_PUBLISHING = 8
+# A publication holds its documents' records in memory.
+_MOST_UNPUBLISHED = 25_000
 
 
 @dataclass(slots=True)
@@ -138,11 +141,13 @@ class Run:
 
 
 def _publishing(writer: Writer, results: Iterable[tuple[Document, Findings]]) -> Iterator[tuple[Document, Findings]]:
-    """Publishes between documents now and then, and less often as publishing grows dearer."""
-    due = time.monotonic() + _PUBLISH_SECONDS
+    """Publishes between documents: soon at first, then less often, as each publication fuses large deals again."""
+    gap, waiting = _FIRST_GAP_SECONDS, 0
+    due = time.monotonic() + gap
     for result in results:
         yield result
-        if (started := time.monotonic()) >= due:
+        waiting += 1
+        if (started := time.monotonic()) >= due or waiting >= _MOST_UNPUBLISHED:
             writer.publish()
-            ended = time.monotonic()
-            due = ended + max(_PUBLISH_SECONDS, _WORK_PER_PUBLISHING * (ended - started))
+            ended, gap, waiting = time.monotonic(), min(2 * gap, _USUAL_GAP_SECONDS), 0
+            due = ended + max(gap, _WORK_PER_PUBLISHING * (ended - started))

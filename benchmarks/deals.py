@@ -14,7 +14,7 @@ from running import PROGRAM, score, table, timed
 
 FIGURES = ("relaxed_f1", "relaxed_p", "relaxed_r", "strict_f1", "status_accuracy", "party_recall")
 LISTS = ("sec_company_tickers.json", "crunchbase-companies.csv", "dbpedia_companies.jsonl")
-BANDS = (0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1.01)
+BANDS = (0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1.01)
 
 
 @click.command(help=__doc__)

@@ -28,6 +28,7 @@ _OPENING_WORDS = frozenset(
 # Legal forms elsewhere.
 _PLAIN_WORDS = {Language.ENGLISH: (), Language.PORTUGUESE: ("na", "se", "as")}
 _DESCRIBING = re.compile(r"(?i)(?:-(?:led|based|owned|backed|listed|run|controlled)| co-)$")
+_REST_OF_NAME = re.compile(r" (?:de|do(?= Brasil)) [A-ZÀ-Þ]\w+(?: (?:e )?[A-ZÀ-Þ][a-zà-ÿ]+){0,2}")
 
 
 @dataclass(slots=True)
@@ -68,12 +69,21 @@ def find_mentions(
             elif _SEPARATORS[language].search(before) or roles[previous.row].argmax() != roles[word.row].argmax():
                 runs.append([])
         runs[-1].append(word)
-    spans = ((_trimmed(text, Span(run[0].start, run[-1].end), language), run) for run in runs)
+    spans = [(_trimmed(text, Span(run[0].start, run[-1].end), language), run) for run in runs]
+    if language == Language.PORTUGUESE:
+        starts = {span.start for span, _ in spans if span}
+        spans = [(span and _completed(text, span, starts), run) for span, run in spans]
     return [
         (span, _mean_roles(span, run, roles))
         for span, run in spans
         if span and not is_nationality(span.of(text), language)
     ]
+
+
+def _completed(text: str, span: Span, starts: set[int]) -> Span:
+    """A long name goes on after "de", as "Norvex Exploração de Óleo e Gás" does, unless another name starts there."""
+    rest = _REST_OF_NAME.match(text, span.end) if " " in span.of(text) else None
+    return Span(span.start, rest.end()) if rest and starts.isdisjoint(range(*rest.span())) else span
 
 
 def _words(passage: Passage, chances: list[float], starts: list[bool]) -> list[_Word]:

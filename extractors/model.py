@@ -48,7 +48,7 @@ class ModelFolder:
 @dataclass(frozen=True, slots=True)
 class ExtractorSettings:
     deals_model: Path = SHIPPED_MODEL
-    min_confidence: float = 0.35
+    min_confidence: float = 0.3
     noun_predicates: bool = True
     enforce_roles: bool = True
 

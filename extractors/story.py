@@ -18,6 +18,8 @@ from .reading import Reading
 
 _KINDS, _STATUSES, _ROLES = tuple(Kind), tuple(Status), tuple(Role)
 _HOLDS_ROLE = 0.6
+# A round usually has several backers, and the encoder is less sure of those that only take part.
+_BACKS_ROUND = 0.45
 _ENOUGH_READINGS = 30
 _PLAIN = 0.95
 # A side with nobody sure on it takes its best candidate, and pays for that in confidence.
@@ -94,7 +96,8 @@ class Story:
             role = int((weights @ roles).argmax())
             best = float((roles[:, role] * np.minimum(weights / weights.max() + 0.3, 1)).max())
             scores[member] = (_ROLES[role], (best + float(weights @ roles[:, role] / weights.sum())) / 2)
-        parties = {member: score for member, score in scores.items() if score[1] >= _HOLDS_ROLE}
+        least = {Role.PAYER: _BACKS_ROUND} if self.kind == Kind.INVESTMENT else {}
+        parties = {member: score for member, score in scores.items() if score[1] >= least.get(score[0], _HOLDS_ROLE)}
         for side in ((Role.PAYER,), (Role.PAYEE, Role.TARGET)):
             candidates = [member for member, (role, score) in scores.items() if role in side and score >= _FILLS_ROLE]
             if candidates and not any(member in parties for member in candidates):

@@ -20,7 +20,7 @@ KILLED_INGEST = """
 import os, sys
 from dealgraph.app import ingest, open_store
 
-ingest._PUBLISH_SECONDS = ingest._WORK_PER_PUBLISHING = 0
+ingest._FIRST_GAP_SECONDS = ingest._WORK_PER_PUBLISHING = 0
 left = int(sys.argv[1])
 
 def step(frame, event, function):

@@ -17,7 +17,7 @@ from ..extractors.model import ExtractorSettings, ModelFolder
 from ..extractors.transactions import TransactionExtractor
 from .calibration import calibrate, outcomes
 from .descent import Schedule
-from .distilling import distil, mixed_epochs, taught, thinned
+from .distilling import distil, mixed_epochs, softened, taught, thinned
 from .examples import Example, examples, unjudged_examples
 from .fitting import fit
 from .gate import amount_cases, train_gate, widen_gate
@@ -99,6 +99,7 @@ def train_student(
         schedule,
         lambda _: save_encoder(student, ModelFolder(output).encoder),
     )
+    save_encoder(softened(student), ModelFolder(output).encoder)
     recalibrate(documents, output, list(Language))
 
 

@@ -22,6 +22,7 @@ _SHARES = (0.7, 0.52, 0.4)
 _WEIGHED_BATCHES = 30
 _MENDING_BATCHES = 150
 _SOFTENING = 2.0
+_FINAL_SCALE = 0.56
 
 
 def thinned(teacher: Network, examples: list[Example], schedule: Schedule) -> Network:
@@ -77,8 +78,9 @@ def distil(
     chance = random.Random(schedule.seed)
     table = student.bert.embeddings.word_embeddings.weight.requires_grad_()
     descent = Descent(student, sum(-(-len(examples) // BATCH) for examples in epochs), schedule.rate)
-    names = NamePieces(epochs[0])
+    names, earlier = NamePieces(epochs[0]), {}
     for epoch, examples in enumerate(epochs, 1):
+        earlier = copy.deepcopy(student.state_dict())
         for members in _batches(examples, chance):
             batch = stack([varied(example, names, chance) for example in members], descent.device)
             with half_precision(descent.device):
@@ -86,6 +88,15 @@ def distil(
             descent.step(label_loss(scores, batch) + _imitation_loss(scores, batch), fixed=(table, fixed_words))
         after_epoch(epoch)
     table.requires_grad_(False)
+    # The last epoch learns the training set too well; the mean with the state before it does better on new text.
+    student.load_state_dict({name: (weight + earlier[name]) / 2 for name, weight in student.state_dict().items()})
+
+
+def softened(student: Network) -> Network:
+    """With less extreme scores, a doubtful word of a name or a second reading still counts."""
+    for weight in student.output.parameters():
+        weight.data *= _FINAL_SCALE
+    return student
 
 
 def taught(example: Example, teacher: encoder.Encoder) -> Example:
