@@ -149,18 +149,21 @@ def speed(documents: list[Document], transcript: Path, settings: CallSettings) -
         start = time.process_time()
         summarize(batch, settings)
         print(f"{name}, in a batch on one core: {(time.process_time() - start) / len(batch):.2f} s a call")
-    ranker, writer = Ranker.load(settings.selector), writer_for(settings)
-    calls = [read_call(document) for document in documents[:24]]
-    prompts = [
-        [bullet_prompt(call, one.statement, one.fact) for one in worth_drafting(ranker.rank(call)) if one.fact]
-        for call in calls
-    ]
+    writer, prompts = writer_for(settings), prompts_of(documents[:24], settings)
     start = time.process_time()
     ours = [draft for some in prompts for draft in writer.write(some, LONGEST_BULLET)]
-    print(f"generation alone, CTranslate2: {(time.process_time() - start) / len(calls):.2f} s a call")
+    print(f"generation alone, CTranslate2: {(time.process_time() - start) / len(prompts):.2f} s a call")
     seconds, theirs = with_transformers([prompt for some in prompts for prompt in some], settings)
-    print(f"generation alone, transformers: {seconds / len(calls):.2f} s a call")
+    print(f"generation alone, transformers: {seconds / len(prompts):.2f} s a call")
     print(f"drafts that are the same: {fmean(one == two for one, two in zip(ours, theirs, strict=True)):.0%}")
+
+
+def prompts_of(documents: list[Document], settings: CallSettings) -> list[list[str]]:
+    ranker = Ranker.load(settings.selector)
+    return [
+        [bullet_prompt(call, one.statement, one.fact) for one in worth_drafting(ranker.rank(call)) if one.fact]
+        for call in map(read_call, documents)
+    ]
 
 
 def with_transformers(prompts: list[str], settings: CallSettings) -> tuple[float, list[str]]:

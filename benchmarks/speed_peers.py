@@ -39,19 +39,13 @@ def rank(texts: list[str]) -> None:
 
 def generate(texts: list[str]) -> float:
     """Drafts bullets from Dealgraph's own prompts. Gives the seconds of that alone, without loading the model."""
-    from calls import with_transformers
+    from calls import prompts_of, with_transformers
 
     from dealgraph.documents.document import Document
     from dealgraph.summarizers.calls import CallSettings
-    from dealgraph.summarizers.calls.bullets import worth_drafting
-    from dealgraph.summarizers.calls.call import read_call
-    from dealgraph.summarizers.calls.prompts import bullet_prompt
-    from dealgraph.summarizers.calls.ranker import Ranker
 
-    settings = CallSettings()
-    ranker, calls = Ranker.load(settings.selector), [read_call(Document("call", text)) for text in texts]
-    chosen = ((call, one) for call in calls for one, _ in worth_drafting(ranker.rank(call)))
-    return with_transformers([bullet_prompt(call, one.statement, one.fact) for call, one in chosen], settings)[0]
+    prompts = prompts_of([Document("call", text) for text in texts], CallSettings())
+    return with_transformers([prompt for some in prompts for prompt in some], CallSettings())[0]
 
 
 PEERS: dict[str, Callable[..., object]] = {"spacy": parse, "lexrank": rank, "transformers": generate}
