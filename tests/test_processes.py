@@ -12,7 +12,7 @@ import pytest
 
 from dealgraph.app import open_store
 from dealgraph.kg.store import Store, StoreError
-from tests.commands import PROGRAM, run, samples, write_lines
+from tests.commands import PROGRAM, SAMPLES, run, samples, write_lines
 from tests.stores import deals, quads
 
 # Ends the process without any cleaning up, at the given count of steps that touch the disk.
@@ -130,3 +130,17 @@ def test_watch_takes_files_as_they_arrive_and_lets_others_write_between(tmp_path
             wait_until(lambda: identifiers() == {first["id"], second["id"]})
         finally:
             watcher.terminate()
+
+
+def test_without_the_hub_the_rest_is_ingested_and_a_rerun_adds_the_calls_summaries(tmp_path):
+    def count(kind):
+        return open_store(tmp_path / "store").query(f"SELECT (COUNT(*) AS ?n) {{ ?one a oee:{kind} }}")[0]["n"]
+
+    arguments = ["ingest", SAMPLES.parent, "--store", tmp_path / "store", "--workers", "1"]
+    offline = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    offline |= {"HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    result = subprocess.run([PROGRAM, *arguments], env=offline, capture_output=True, text=True)
+    assert result.returncode == 1 and "google/flan-t5-small" in result.stderr and "; 1 failure;" in result.stderr
+    assert (count("EarningsCall"), count("Summary")) == (4, 0) and count("Deal") > 10
+    assert "4 redone" in run(*arguments).stderr
+    assert count("Summary") == 4
