@@ -28,6 +28,8 @@ _CAPITAL = re.compile(r"[A-ZÀ-Þ]|\w\.\w")
 _COMMON_WORD = re.compile(r"(?<![\w'’])(?!with\b|from\b|into\b|[mb]illion)[a-z]{4}")
 _MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ]\w+")
 _LETTERS = re.compile(r"\w+")
+# Too long for an abbreviation such as "Bros." or "Wm.".
+_ENDS_SENTENCE = re.compile(r"[^\W\d]{5,}\.")
 _LONGEST_NAME = 8
 
 
@@ -201,6 +203,8 @@ class Cast:
         line = self._text[max(end - 120, 0) : end].rpartition("\n")[2]
         at, named = end, False
         for word in reversed(line.split(" ")[-_LONGEST_NAME:]):
+            if named and _ENDS_SENTENCE.fullmatch(word):
+                return
             at -= len(word)
             bare = word.replace(".", "").rstrip(",").lower()
             if bare in LEGAL_FORMS:

@@ -193,3 +193,11 @@ def test_reports_in_both_languages_meet_in_one_graph(tmp_path):
     assert (deal["amount"], deal["currency"], deal["date"], len(deal["documents"])) == (2315e6, "BRL", "2021-03-09", 2)
     partners = graph.query("SELECT ?name { [] oee:payer/oee:partnerOf/rdfs:label ?name } ORDER BY ?name")
     assert [row["name"] for row in partners] == ["Pellam Inc", "Quarry"]
+
+
+def test_a_name_does_not_run_on_into_the_next_sentence():
+    found = brief("Norvex Corp owns Brandt Shipping. Acme Corp owns Bolt Inc.")
+    assert [(subject, other) for subject, _, other, _ in found] == [
+        ("Norvex Corp", "Brandt Shipping"),
+        ("Acme Corp", "Bolt Inc"),
+    ]

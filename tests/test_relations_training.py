@@ -62,7 +62,7 @@ def test_a_wordpiece_bert_can_be_the_base(tmp_path):
     (tmp_path / "words.json").write_text(json.dumps(plan))
     PreTrainedTokenizerFast(tokenizer_file=str(tmp_path / "words.json")).save_pretrained(tmp_path / "base")
     shape = {"hidden_size": 384, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    BertModel(BertConfig(words.get_vocab_size(), **shape)).save_pretrained(tmp_path / "base")
+    BertModel(BertConfig(vocab_size=words.get_vocab_size(), **shape)).save_pretrained(tmp_path / "base")
     file = write_lines(tmp_path / "labels.jsonl", LABELS)
     run("train", "relations", file, "-o", tmp_path / "model", "--base", tmp_path / "base", "--epochs", 1)
     answers = rows("relations", "--pairs", file, "--relations-model", tmp_path / "model")
