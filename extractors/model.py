@@ -1,11 +1,9 @@
 """A transaction model's files, and the settings that bear on what it extracts. Light to import."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
+from ..documents.digests import model_digest
 from ..documents.language import Language
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "deals"
@@ -62,16 +60,3 @@ class ExtractorSettings:
         files = dict.fromkeys(file for language in Language for file in self.folder(language).files)
         choices = self.min_confidence, self.noun_predicates, self.enforce_roles
         return f"deals-{_CODE_VERSION}-{model_digest(files, choices)}"
-
-
-def model_digest(files: Iterable[Path], choices: tuple[object, ...]) -> str:
-    return _digest(tuple((file, file.stat().st_mtime_ns) for file in files), choices)
-
-
-@lru_cache(maxsize=8)
-def _digest(stamps: tuple[tuple[Path, int], ...], choices: tuple[object, ...]) -> str:
-    """The stamps let a long-lived process notice a model that was trained anew in the same folder."""
-    digest = hashlib.sha256(repr(choices).encode())
-    for file, _ in stamps:
-        digest.update(file.read_bytes())
-    return digest.hexdigest()[:8]

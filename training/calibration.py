@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sklearn.linear_model import LogisticRegression
 
+from ..extractors.anchors import Outline
 from ..extractors.confidence import signs
 from ..extractors.transactions import TransactionExtractor
 from .judging import is_judged, matching_event
@@ -19,7 +20,7 @@ def outcomes(extractor: TransactionExtractor, documents: Iterable[Labelled]) -> 
     found: list[Outcome] = []
     for labelled in documents:
         told = []
-        for story in extractor.stories(labelled.outline()):
+        for story in extractor.stories(Outline(labelled.document)):
             if is_judged(story, labelled):
                 event = matching_event(story, labelled)
                 found.append((signs(story), event is not None and event not in told))

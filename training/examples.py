@@ -65,7 +65,7 @@ def judged_anchors(labelled: Labelled, outline: Outline) -> Iterator[tuple[Ancho
 
 
 def examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[Example]:
-    outline = labelled.outline()
+    outline = Outline(labelled.document)
     maker = PassageMaker(outline, tokenizer)
     priced = [(a, events) for a, events in judged_anchors(labelled, outline) if not outline.repeats_lead(a)]
     for anchor, events in priced:
@@ -81,7 +81,7 @@ def examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[E
 
 def unjudged_examples(labelled: Labelled, tokenizer: Tokenizer, gate: Gate) -> Iterator[Example]:
     """The amounts that no labeller saw, with no answers."""
-    outline = labelled.outline()
+    outline = Outline(labelled.document)
     maker, judged = PassageMaker(outline, tokenizer), labelled.judged
     for anchor in outline.priced_anchors() if judged is not None else ():
         if (

@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from ..extractors.anchors import Outline
 from ..extractors.gate import Gate, cues
 from .examples import judged_anchors
 from .labels import Labelled
@@ -23,7 +24,7 @@ class Case(NamedTuple):
 
 
 def amount_cases(documents: list[Labelled]) -> list[Case]:
-    outlines = ((number, labelled, labelled.outline()) for number, labelled in enumerate(documents))
+    outlines = ((number, labelled, Outline(labelled.document)) for number, labelled in enumerate(documents))
     return [
         Case(cues(outline, anchor), bool(events), number)
         for number, labelled, outline in outlines

@@ -15,7 +15,6 @@ from ..documents.document import Document
 from ..documents.language import Language, reading_language
 from ..documents.partial_date import PartialDate
 from ..documents.span import Span
-from ..extractors.anchors import Outline
 
 DEAL_LABELS = Path(__file__).parent / "labels" / "deals.jsonl.xz"
 # Model-written documents about invented organisations, in the format of a user's labels.
@@ -49,9 +48,6 @@ class Labelled:
     @property
     def language(self) -> Language:
         return reading_language(self.document.text) or Language.ENGLISH
-
-    def outline(self) -> Outline:
-        return Outline(self.document, self.language)
 
     @property
     def held_out(self) -> bool:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model import SHIPPED_MODEL, model_digest
+from ...documents.digests import model_digest
+from ..model import SHIPPED_MODEL
 
 SHIPPED_RELATIONS = SHIPPED_MODEL.with_name("relations")
 # Raised whenever a change to the code changes the relations, so that `reextract` redoes them.

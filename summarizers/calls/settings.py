@@ -1,9 +1,9 @@
 """A call model's files, and the settings that bear on a summary. Light to import."""
 
-import hashlib
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
+
+from ...documents.digests import model_digest
 
 METHODS = ("bullets", "finbps")
 DEFAULT_METHOD = METHODS[0]
@@ -59,11 +59,4 @@ class CallSettings:
 def digest(file: Path) -> str:
     if not file.is_file():
         raise ValueError(f"{file.parent} has no {file.name}; give a folder that `dealgraph train calls` wrote")
-    status = file.stat()
-    return _digest(file, status.st_mtime_ns, status.st_size)
-
-
-@lru_cache(maxsize=16)
-def _digest(file: Path, *_stamp: int) -> str:
-    """The stamp lets a long-lived process notice a model that was trained anew in the same folder."""
-    return hashlib.blake2b(file.read_bytes(), digest_size=5).hexdigest()
+    return model_digest([file])
