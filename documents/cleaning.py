@@ -14,7 +14,7 @@ from .limits import MAX_DOCUMENT_CHARACTERS, MAX_SENTENCE_CHARACTERS
 from .sentences import split_sentences
 from .wrapping import unwrap
 
-_LINE_END = re.compile("\r\n?|[\v\f\u2028\u2029]")
+_LINE_END = re.compile("\r\n?|\v|\f|\u2028|\u2029")
 _FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INLINE_TAG = re.compile(r"</?(?:b|i|em|strong)>")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from .language import Language
 from .span import Span
 
-_ENDING = re.compile(r"""\n\s*|[.!?]["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ0-9$€£]|[ei][A-Z])""")
+# Begins with one set of characters, to which `re` can skip ahead.
+_ENDING = re.compile(r"""[\n.!?](?:(?<=\n)\s*|["'”’)\]]*\s+(?=["'“‘(\[]?[A-ZÀ-Þ0-9$€£]|[ei][A-Z]))""")
 _LAST_WORD = re.compile(r"[\w.&]+$")
 _NEXT_WORD = re.compile(r"""["'“‘(\[]?(\w*)""")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")

@@ -48,11 +48,10 @@ _TABLE_ROW = re.compile(r"[\d)%] {2,}[(\d$£€-]|\t[(\d$£€-]|\d\)?%? [$£€
 
 def runs_on(line: str, following: str) -> bool:
     """Whether the words alone show that one sentence goes on across the break between two stripped lines."""
-    if not line or not following or LIST_ITEM.match(following):
+    if not line or not following:
         return False
-    if following[:2].islower() and following[0].isalpha():
-        return True
-    return line[-1] == "," or line.rpartition(" ")[2] in _LINKING_WORDS
+    goes_on = following[:2].islower() and following[0].isalpha()
+    return (goes_on or line[-1] == "," or line.rpartition(" ")[2] in _LINKING_WORDS) and not LIST_ITEM.match(following)
 
 
 def starts_item(full_line: str, following: str) -> bool:
@@ -79,8 +78,7 @@ def unwrap(text: str) -> str:
     for index, (line, following) in enumerate(pairwise(bare)):
         if certain[index] and len(line) >= _NARROWEST:
             width = len(line)  # columns change width, so the nearest wrapped line sets the measure
-        indented = _indent(lines[index + 1]) > _indent(lines[index]) and not LIST_ITEM.match(line)
-        if not certain[index] and (indented or not _is_full(line, following, width)):
+        if not certain[index] and (not _is_full(line, following, width) or _is_indented(*lines[index : index + 2])):
             pieces += "\n", lines[index + 1]
         elif line[-1] == "-" and line[-2:-1].isalpha() and following.partition(" ")[0] not in _LINKING_WORDS:
             # "year-" and "end" close up; the white space moves behind the word.
@@ -95,11 +93,15 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _is_indented(line: str, following: str) -> bool:
+    return _indent(following) > _indent(line) and not LIST_ITEM.match(line.strip())
+
+
 def _is_full(line: str, following: str, width: int) -> bool:
     """Whether `line` ended only because the next word did not fit."""
-    if not following or not 0 < len(line) <= _WIDEST or _TABLE_ROW.search(line):
-        return False
-    if starts_item(line, following) or (LIST_ITEM.match(line) and LIST_ITEM.match(following)):
-        return False
     needed = len(line) + 1 + len(following.partition(" ")[0])
-    return needed > width * (1 if SENTENCE_END.search(line) else 0.9)
+    if not following or not 0 < len(line) <= _WIDEST or needed <= 0.9 * width:
+        return False
+    if (needed <= width and SENTENCE_END.search(line)) or _TABLE_ROW.search(line):
+        return False
+    return not starts_item(line, following) and not (LIST_ITEM.match(line) and LIST_ITEM.match(following))

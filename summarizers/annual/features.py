@@ -1,6 +1,8 @@
 """What the network is told about each piece of a report. Training and summarising share this."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +34,8 @@ def shape_of(term: str) -> str:
 
 
 def encode(pieces: Sequence[Piece], vocabulary: Mapping[str, int]) -> Encoded:
-    known: dict[str, int] = {}
-    own = np.array([known.setdefault(term, len(known)) for piece in pieces for term in piece.terms], dtype=np.int64)
+    known: defaultdict[str, int] = defaultdict(count().__next__)
+    own = np.fromiter(map(known.__getitem__, chain.from_iterable(piece.terms for piece in pieces)), np.int64)
     rows = np.array([vocabulary.get(shape_of(term), 0) for term in known], dtype=np.int64)
     bounds = np.cumsum([0] + [len(piece.terms) for piece in pieces])
     first_person = sums_by_piece(np.isin(own, [known.get("i", -1), known.get("my", -1)]), bounds) > 0
@@ -42,14 +44,14 @@ def encode(pieces: Sequence[Piece], vocabulary: Mapping[str, int]) -> Encoded:
 
 
 def sums_by_piece(values: NDArray, bounds: Integers) -> NDArray:
-    totals = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.cumsum(values, axis=0, out=totals[1:])
-    return np.diff(totals[bounds], axis=0)
+    sums, filled = np.zeros(len(bounds) - 1), bounds[:-1] < bounds[1:]
+    sums[filled] = np.add.reduceat(values.astype(np.float64), bounds[:-1][filled])
+    return sums
 
 
 def _structure(pieces: Sequence[Piece], first_person: NDArray) -> list[NDArray]:
     form, section, names, words, opens = np.array(
-        [(piece.form, piece.section, piece.names, piece.words, piece.opens_paragraph) for piece in pieces]
+        [(piece.form, piece.section, piece.names, piece.words, piece.opens_paragraph) for piece in pieces], np.int64
     ).T
     readable = form <= Form.ITEM
     everything, prose = np.cumsum(words), np.cumsum(words * readable)

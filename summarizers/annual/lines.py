@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import compress
 from typing import NamedTuple
 
 from ...documents.span import Span
-from .wording import LINKING_WORDS, OPENERS, Spelling, has_verb
+from .wording import CLAUSE_OPENERS, LINKING_WORDS, OPENERS, Spelling, has_verb
 
 BULLETS = "•▪■●◦‣►▶♦◆❖➢➜➔→✓✔·∙ı❯◗□❑⚫\x7f-\x9f\ue000-\uf8ff"
 ITEM_MARK = re.compile(
@@ -15,18 +16,19 @@ CLOSED = re.compile(r"""[.!?]\s?["'”’)\]]{0,3}$""")
 
 _LINE = re.compile(rf"\S(?:[^\n{BULLETS}]*[^\s{BULLETS}])?")
 _REPORT_NAME = re.compile(
-    r"(?=[AaR])(?:Annual\s+[Rr]eport|ANNUAL\s+REPORT|[Aa][Nn](?i:nual\s+report)(?=\s+(?:[12&]|(?i:and\s+acc)))"
-    r"|Report(?=\s+(?:and|&)\s+[AF]))"
+    r"[AaR](?=[Nne])(?:(?<=A)nnual\s+[Rr]eport|(?<=A)NNUAL\s+REPORT"
+    r"|(?<!R)[Nn](?i:nual\s+report)(?=\s+(?:[12&]|(?i:and\s+acc)))|(?<=R)eport(?=\s+(?:and|&)\s+[AF]))"
     r"(?i:\s+(?:and|&)\s+(?:accounts|financial\s+statements))?"
     r"(?:\s+(?:19|20)\s?\d\s?\d(?:[/–-]\d{2,4})?)?(?:[ |]+\d{1,3}\b(?![.,%]))?"
 )
 _OWNER = re.compile(r"(?:\b\d{1,3}[ |]+)?(?:[A-Z0-9&][\w&’'-]* +){1,4}(?i:plc|limited|ltd|group)[ |/–-]*(?:20\d\d )?$")
 _MENTION = re.compile(r"(?i)(?:\b(?:the|this|our|an|its|in|of|first)|[’']s)\s+(?:\d{4}\s+)?$")
 _MARK = re.compile(r"[®™*†‡]+|TM|\(?\d{1,3}\)?")
-_DIGITS = re.compile(r"[\d\s]+")
+_DIGITS = re.compile(r"[\d\s][\d\s]*")
 _FIGURE = re.compile(r"(?<!\S)[(+–-]?[£$€]?\d")
 _SENTENCE_BREAK = re.compile(r"[.!?][”’\"]?\s+(?=[A-Z“])")
 _FOOTNOTED = re.compile(r"(?:\*+|\(?\d\)?)\s+(?:up|down|of|was|increased|decreased|rose|fell|grew)\s")
+_LINE_OPENERS = OPENERS - {"I", "A"}
 _REPEATS = 4
 _LONGEST_FURNITURE = 90
 _MOST_SKIPPED = 6
@@ -47,14 +49,12 @@ def reflow(text: str, spelling: Spelling) -> Reflowed:
     shapes = [_DIGITS.sub("", text[a:b]) if b - a <= _LONGEST_FURNITURE else None for a, b in lines]
     repeats = Counter(shapes)
     header_starts = {header.start for header in headers}
-
-    def is_furniture(index: int) -> bool:
-        start, end = lines[index]
-        if start in header_starts or _MARK.fullmatch(text, start, end):
-            return True
-        shape = shapes[index]
-        return bool(shape and repeats[shape] >= _REPEATS and shape[0].isupper() and shape[-1] not in ".,:")
-
+    is_furniture = [
+        start in header_starts
+        or _MARK.fullmatch(text, start, end) is not None
+        or bool(shape and repeats[shape] >= _REPEATS and shape[0].isupper() and shape[-1] not in ".,:")
+        for (start, end), shape in zip(lines, shapes, strict=True)
+    ]
     flat = list(text)
     gaps: list[Span] = []
     index = opened = 0
@@ -62,9 +62,9 @@ def reflow(text: str, spelling: Spelling) -> Reflowed:
         end = lines[index].end
         tail = "".join(flat[max(lines[opened].start, end - _TAIL) : end])
         following = index + 1
-        while following < min(index + 1 + _MOST_SKIPPED, len(lines) - 1) and is_furniture(following):
+        while is_furniture[following] and following < min(index + 1 + _MOST_SKIPPED, len(lines) - 1):
             following += 1
-        if following > index + 1 and not is_furniture(index) and _resumes(tail, lines[following].of(text)):
+        if following > index + 1 and not is_furniture[index] and _resumes(tail, lines[following].of(text)):
             start = lines[following].start
             first = lines[index + 1]
             if following == index + 2 and _belongs(tail, first.of(text)):
@@ -84,7 +84,7 @@ def reflow(text: str, spelling: Spelling) -> Reflowed:
             opened = index
             # A bullet that touches the text before it gives way to the break.
             flat[min(end, start)] = "\n"
-    furniture = {line.start for index, line in enumerate(lines) if is_furniture(index)}
+    furniture = {line.start for line in compress(lines, is_furniture)}
     return Reflowed("".join(flat), gaps, furniture)
 
 
@@ -130,13 +130,18 @@ def _runs_on(tail: str, following: str, apart: bool, spelling: Spelling) -> bool
     if CLOSED.search(tail[-5:]) or ITEM_MARK.match(following):
         return False
     words = _SENTENCE_BREAK.split(tail)[-1].split()
-    ahead = following[:_TAIL].split()
     if _FOOTNOTED.match(following) and len(words) > 1 and words[-1][-1].isalpha():
         return True
     if following[0].islower() or following[0] in ".,;)®™":
         return not apart or len(words) > 3
-    if apart or not words or ahead[0] in OPENERS - {"I", "A"} or _is_figures(tail[-40:], 3):
+    ahead = following[:_TAIL].split(maxsplit=3)
+    if apart or not words or ahead[0] in _LINE_OPENERS:
         return False
+    return _continues(tail, words, following, ahead, spelling) and not _is_figures(tail[-40:], 3)
+
+
+def _continues(tail: str, words: list[str], following: str, ahead: list[str], spelling: Spelling) -> bool:
+    """`words` are those of the sentence so far, and `ahead` the first of a next line that might start another."""
     if words[-1] in LINKING_WORDS or tail[-1] in ",-(" or tail.rfind("(") > tail.rfind(")"):
         return True
     if following[0] in "23" and _belongs(tail, ahead[0]):
@@ -144,10 +149,10 @@ def _runs_on(tail: str, following: str, apart: bool, spelling: Spelling) -> bool
     ends = bool(CLOSED.search(following[-5:]))
     if following[0] == "(":
         return len(words) > 3 and (ends or len(ahead) > 1)
-    if tail[-1] in ":;" or spelling.opens_sentence(ahead[0]) or _is_figures(following[:40], 3):
+    if tail[-1] in ":;" or not (len(ahead) > 3 or ends) or spelling.opens_sentence(ahead[0]):
         return False
-    is_clause = len(words) > 7 or words[0] in OPENERS - {"Our", "The", "A"} or has_verb(words)
-    return is_clause and (len(ahead) > 3 or ends)
+    is_clause = len(words) > 7 or words[0] in CLAUSE_OPENERS or has_verb(words)
+    return is_clause and not _is_figures(following[:40], 3)
 
 
 def _is_figures(text: str, fewest: int) -> bool:

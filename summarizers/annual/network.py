@@ -51,7 +51,7 @@ class Network:
 def _run(encoded: Encoded, *member: NDArray) -> NDArray:
     embedding, first, first_bias, layers, layer_biases, last, last_bias = member
     sizes = np.sqrt(np.maximum(np.diff(encoded.bounds), 1))
-    words = sums_by_piece(embedding[encoded.terms], encoded.bounds) / sizes[:, None]
+    words = np.column_stack([sums_by_piece(row[encoded.terms], encoded.bounds) / sizes for row in embedding.T])
     hidden = np.maximum(np.hstack([words, encoded.layout], dtype=np.float32) @ first.T + first_bias, 0)
     for reach, weights, bias in zip(DILATIONS, layers, layer_biases, strict=True):
         padded = np.pad(hidden, ((reach, reach), (0, 0)))

@@ -9,22 +9,25 @@ from enum import IntEnum
 from ...documents.sentences import split_sentences
 from ...documents.span import Span
 from ...documents.summary import SummaryLine
+from .debris import is_debris
 from .lines import BULLETS, CLOSED, ITEM_MARK, reflow
 from .sections import Section, section_in
-from .wording import LINKING_WORDS, OPENERS, Spelling, has_verb, terms_of
+from .wording import CLAUSE_OPENERS, LINKING_WORDS, OPENERS, Spelling, has_verb, terms_of
 
 _LONGEST_HEADING = 9
 _LONGEST_SENTENCE = 110
 # After this many pieces of debris in a row, the text is no longer known to be under its subheading.
 _MOST_DEBRIS = 6
 _GLUED = re.compile(
-    r"(?<=[\w?’)])\s+(?=[“\"]?(?:(?:We|Our|This|These|It|During|Following|Despite|There|Although|Whilst|While|In|As"
+    r"\s(?<=[\w?’)]\s)\s*(?=[“A-Z\"])(?=[“\"]?(?:(?:We|Our|This|These|It|During|Following|Despite|There|Although|Whilst|While|In|As"
     r"|On|At|For|With|Since|Over|After|Last|I|An?)\s+[a-z\d]|The\s+(?:[a-z]|Group|Company|Board|Directors)))"
 )
 # Highlights that lost their bullets, and lower-case headings, run on after a comparative or a full stop.
 _SEAM = re.compile(
-    r"(?:\((?:FY ?)?(?:19|20)?\d\d[:/ ][^()]{1,40}\)|\d(?:%|m|p|bn| million| pence)|\*)(\s+)(?=([A-Z][a-z][\w-]*)\s)"
-    r"|[a-z]{5}\.(\s+)(?=[a-z])"
+    r"[(\d*.](?:"
+    r"(?:(?<=\()(?:FY ?)?(?:19|20)?\d\d[:/ ][^()]{1,40}\)|(?<=\d)(?:%|m|p|bn| million| pence)|(?<=\*))"
+    r"(\s+)(?=([A-Z][a-z][\w-]*)\s)"
+    r"|(?<=[a-z]{5}\.)(\s+)(?=[a-z]))"
 )
 _RESULT = re.compile(
     r"(?i)\b(?:up|down|of|to|at|by|was|were|from|increased?|decreased?|rose|fell|grew)\s+(?:US)?[£$€¤]?\s?\d"
@@ -36,13 +39,6 @@ _LAST_IN_HEADING = frozenset(
     "introduction overview results outlook people employees staff board dividend summary statement review".split()
 )
 _UNITS = frozenset("million billion pence cent share".split())
-_NOT_PROSE = re.compile(
-    r"^Notes?:|^(?:Further|More|Full) (?:details|information)\b"
-    r"|www\.|https?:|\.com/|[a-z][A-Z]{2,}[a-z][A-Z]|\b[a-z]{2,}[A-Z][a-z]* [a-z]+[A-Z]|\w@\w|\.indd|\.qx[dp]|\.{4}"
-    r"|[☐☑☒|]|(?:\b[A-Za-z] ){4}|\b[Pp]ages? \d"
-    r"|(?:(?<!\S)(?!\((?:19|20)\d\d)[(£$€]{0,2}\d[\d,.]*[%)mp]{0,2}(?<![,.]) ){3}|[£$€][‘’']?000\b"
-    r"|(?:Strategic [Rr]eport|Governance|Overview) (?:Governance|Financial [Ss]tatements|Strategic)"
-)
 _ROLE = re.compile(
     r"(?i)(?:[\w.’-]+,? ){0,4}(?:chairman|chair|chief executive(?: officer)?|ceo|managing director|finance director)"
     r"(?: \d{1,2}\w{0,2} \w+ \d{4})?"
@@ -186,16 +182,19 @@ class Outline:
 
     def _form(self, text: str, words: list[str], terms: list[str], marked: bool, furniture: bool) -> Form:
         count = len(words)
-        lower = sum(word[0].islower() for word in words)
-        figures = sum(term[0].isdigit() for term in terms)
+        lower = len([word for word in words if word[0].islower()])
+        figures = len([term for term in terms if term[0].isdigit()])
         closed = bool(CLOSED.search(text[-5:]))
-        # "Turnover up 14% to £141m (2004: £124m)" needs neither a verb nor a full stop.
-        is_result = bool(figures and 4 < count < 40 and text[0].isupper() and _RESULT.search(text))
+
+        def is_result() -> bool:
+            """So "Turnover up 14% to £141m (2004: £124m)" needs neither a verb nor a full stop."""
+            return bool(figures and 4 < count < 40 and text[0].isupper() and _RESULT.search(text))
+
         if not closed and figures > 1 and _COLUMNS.search(text):
             return Form.DEBRIS
         if count <= _LONGEST_HEADING and not closed and (_ROLE.fullmatch(text) or _DATE.fullmatch(text)):
             return Form.SIGNATURE
-        if not terms or (figures > 0.55 * count and not is_result) or (count > 3 and _NOT_PROSE.search(text)):
+        if not terms or (figures > 0.55 * count and not is_result()) or (count > 3 and is_debris(text, figures)):
             return Form.DEBRIS
         first = text.lstrip("“‘\"' ")[:2]
         starts = not first.islower() or not first[0].isalpha()
@@ -204,13 +203,13 @@ class Outline:
         if (
             whole
             and 3 <= count <= _LONGEST_SENTENCE
-            and lower >= (0.1 if is_result else 0.3) * count
+            and (lower >= 0.3 * count or (lower >= 0.1 * count and is_result()))
             and text[-1] not in ":,-"
         ):
             if closed and has_verb(terms):
                 return Form.ITEM if marked else Form.SENTENCE
             if marked or (
-                is_result and (closed or (words[-1][0] in "£$€" or not words[-1].isalpha() or words[-1] in _UNITS))
+                (closed or words[-1][0] in "£$€" or not words[-1].isalpha() or words[-1] in _UNITS) and is_result()
             ):
                 return Form.ITEM
             if (closed and count > 4) or (6 < count < 30 and not furniture and (figures or has_verb(terms))):
@@ -288,7 +287,7 @@ def _in_contents(pieces: list[Piece], index: int) -> bool:
 def _heads_prose(pieces: list[Piece], index: int) -> bool:
     """A chart's label or a person's name may look like a heading, but no sentence follows it."""
     first, *_ = pieces[index].text.split()
-    if (first in OPENERS - {"Our", "The", "A"} and pieces[index].words > 4) or index + 1 == len(pieces):
+    if (first in CLAUSE_OPENERS and pieces[index].words > 4) or index + 1 == len(pieces):
         return False
     return pieces[index + 1].readable or (pieces[index + 1].form == Form.FRAGMENT and pieces[index + 1].words > 9)
 

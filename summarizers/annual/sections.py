@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 
 class Section(IntEnum):
@@ -61,6 +62,7 @@ _CUE = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # running headers and the labels of tables come up again and again
 def section_in(line: str) -> tuple[Section, str | None]:
     """The section that a line names, and that name as printed if the line says no more: then it is a heading."""
     line = " ".join(line.split())

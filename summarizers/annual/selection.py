@@ -17,10 +17,12 @@ _LEANS_BACK = re.compile(
     r"|Despite this|The (?:latter|former))\b"
     r"|(?:Also|Additionally|Lastly),|(?:The|For (?:fiscal )?\d{4}, the) (?:in|de)creases? (?:was|were)\b"
 )
-# A pointer to the rest of the report, or the name under a quotation.
-_SAYS_NOTHING = re.compile(
+# A pointer to the rest of the report and the name under a quotation say nothing.
+_POINTER = re.compile(
     r"(?:is|are) (?:\w+ed|set out|given) (?:in (?:more|greater|further) detail|(?:more fully )?(?:below|overleaf)\.)"
-    r"|^(?:Dr|Prof|Professor|Mr|Mrs|Ms)\.? [A-Z][\w ]{1,30},(?: (?:[A-Z][\w’]*,?|at|of|for|the|and))+\.$"
+)
+_SPEAKER = re.compile(
+    r"(?:Dr|Prof|Professor|Mr|Mrs|Ms)\.? [A-Z][\w ]{1,30},(?: (?:[A-Z][\w’]*,?|at|of|for|the|and))+\.$"
 )
 _LONGEST_CHAIN = 3
 # A sentence with this share of its word pairs already in the summary says nothing new.
@@ -38,12 +40,14 @@ class Budget:
     def fill(self, pieces: Sequence[Piece], scores: NDArray, words: int) -> list[Piece]:
         """Takes the best of `pieces` until `words` are spent in all. A piece scored minus infinity is never taken."""
         passages = _passages(pieces, scores)
-        worth = [np.average(scores[passage], weights=[pieces[n].words for n in passage]) for passage in passages]
+        lengths = [piece.words for piece in pieces]
+        weighted = (scores * lengths).tolist()
+        worth = [sum(weighted[n] for n in passage) / sum(lengths[n] for n in passage) for passage in passages]
         taken: set[int] = set()
         refused = 0
-        for rank in np.argsort(-np.array(worth), kind="stable"):
+        for rank in np.argsort(-np.array(worth), kind="stable").tolist():
             new = [n for n in passages[rank] if n not in taken]
-            length = sum(pieces[n].words for n in new)
+            length = sum(lengths[n] for n in new)
             if self.spent + length > words:
                 refused += 1
                 # The last few words are better left empty than filled with whatever is short enough.
@@ -67,7 +71,7 @@ def _passages(pieces: Sequence[Piece], scores: NDArray) -> list[list[int]]:
     """Each readable piece, behind the sentences that it leans on."""
     passages: dict[int, list[int]] = {}
     for index, piece in enumerate(pieces):
-        if not piece.readable or scores[index] == -np.inf or _SAYS_NOTHING.search(piece.text):
+        if not piece.readable or scores[index] == -np.inf or _POINTER.search(piece.text) or _SPEAKER.match(piece.text):
             continue
         if not _LEANS_BACK.match(piece.text):
             passages[index] = [index]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": None})
-_TERM = re.compile(r"[a-z]+|\d+(?:[.,]\d+)*|[%£$€]")
+_TERM = re.compile(r"([a-z]++|\d+(?:[.,]\d+)*|[%£$€]) ?+")  # taking the space along spares a try at it
 
 LINKING_WORDS = frozenset(
     "a an and as at by for from in into its of on or our that the their to with & is are was were has have".split()
@@ -13,6 +13,8 @@ OPENERS = frozenset(
     "The We I Our In This These It As During A An At On For With Following Despite There Since Over Although "
     "While Whilst After Last My".split()
 )
+# Headings start with the others too.
+CLAUSE_OPENERS = OPENERS - {"Our", "The", "A"}
 _VERBS = frozenset(
     """is are was were am be been has have had do does did will would shall should can could may might must
     became began bought brought built came drove fell gave grew held kept led left lost made met paid put ran
