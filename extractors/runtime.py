@@ -1,15 +1,21 @@
 """Opens a model's ONNX file on the best device at hand."""
 
+from collections.abc import Callable, Iterable, Iterator
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 Scores = NDArray[np.float32]
+Input = TypeVar("Input")
+Output = TypeVar("Output")
 
 _CPU, _GPU = "CPUExecutionProvider", "CUDAExecutionProvider"
+_RUN = 64
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
@@ -45,6 +51,13 @@ def in_floats(path: Path) -> bytes:
         )
     graph = helper.make_graph(nodes, path.stem, model.graph.input, model.graph.output, list(constants.values()))
     return helper.make_model(graph, ir_version=model.ir_version, opset_imports=model.opset_import).SerializeToString()
+
+
+def in_runs(inputs: Iterable[Input], model: Callable[[Input], Output]) -> Iterator[tuple[Input, Output]]:
+    """Each input with its output. A model empties the processor's caches, so the work around it is done in runs."""
+    waiting = iter(inputs)
+    while run := list(islice(waiting, _RUN)):
+        yield from [(one, model(one)) for one in run]
 
 
 def softmax(scores: Scores) -> Scores:

@@ -1,5 +1,6 @@
 """From a document to its claims: the grammars find amounts, the gate thins them, the encoder reads the rest."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tokenizers import Tokenizer
@@ -19,6 +20,7 @@ from .model import ExtractorSettings
 from .passage import PassageMaker
 from .predicates import choose_predicate
 from .reading import Reading, read
+from .runtime import in_runs
 from .story import Story, tell_stories
 
 # A reading below this neither makes a deal nor supports one.
@@ -62,15 +64,14 @@ class TransactionExtractor:
     def readings(self, outline: Outline) -> list[Reading]:
         maker = PassageMaker(outline, self._tokenizer)
 
-        def read_anchor(anchor: Anchor) -> Reading:
-            passage = maker.passage(anchor)
-            return read(outline, passage, self._encoder.score(passage))
+        def read_all(anchors: Iterable[Anchor]) -> list[Reading]:
+            return [read(outline, *scored) for scored in in_runs(map(maker.passage, anchors), self._encoder.score)]
 
         anchors = [anchor for anchor in outline.priced_anchors() if not outline.repeats_lead(anchor)]
-        readings = [read_anchor(anchor) for anchor in anchors if self._gate.admits(cues(outline, anchor))]
+        readings = read_all(anchor for anchor in anchors if self._gate.admits(cues(outline, anchor)))
         head_is_priced = any(r.anchor.sentence in outline.head and r.deal_probability >= 0.5 for r in readings)
         if not head_is_priced and (anchor := outline.unpriced_anchor()):
-            readings.append(read_anchor(anchor))
+            readings += read_all([anchor])
         readings = [reading for reading in readings if reading.deal_probability >= _WORTH_KEEPING]
         return readings if self.settings.enforce_roles else _with_every_amount(readings, outline)
 

@@ -1,5 +1,8 @@
 """The shipped relation model on wordings that it must handle, and the code around it."""
 
+from itertools import islice
+from operator import length_hint
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -15,7 +18,7 @@ from dealgraph.extractors.relations.extractor import RelationExtractor
 from dealgraph.extractors.relations.model import SHIPPED_RELATIONS, RelationFolder, RelationSettings
 from dealgraph.extractors.relations.pieces import MOST_PIECES, Pieces
 from dealgraph.extractors.relations.reader import Reader
-from dealgraph.extractors.runtime import in_floats
+from dealgraph.extractors.runtime import in_floats, in_runs
 from tests.commands import rows, run, write_lines
 
 FOLDER = RelationFolder(SHIPPED_RELATIONS)
@@ -201,3 +204,12 @@ def test_a_name_does_not_run_on_into_the_next_sentence():
         ("Norvex Corp", "Brandt Shipping"),
         ("Acme Corp", "Bolt Inc"),
     ]
+
+
+@pytest.mark.parametrize("count", [0, 1, 64, 65, 200])
+def test_runs_keep_the_order_and_hold_few_inputs_at_once(count):
+    inputs = iter(range(count))
+    outputs = in_runs(inputs, str)
+    first = list(islice(outputs, 1))
+    assert length_hint(inputs) >= count - 64
+    assert [*first, *outputs] == [(number, str(number)) for number in range(count)]

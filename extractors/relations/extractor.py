@@ -11,12 +11,13 @@ from ...documents.span import Span
 from ..confidence import Calibration
 from ..gate import Gate
 from ..passage import asides
+from ..runtime import in_runs
 from . import columns
 from .model import RelationFolder, RelationSettings
 from .naming import Naming
 from .phrases import best_phrase, mention_pairs
 from .pieces import MOST_PIECES, Pieces
-from .reader import Encoded, Reader
+from .reader import Encoded, Name, Reader
 from .screening import cues
 from .statements import Statement, fits, readings, statements
 
@@ -36,16 +37,11 @@ class RelationExtractor:
     def relations(self, document: Document, language: Language) -> list[Relation]:
         """In the order of the text. A relation that the document repeats is given once, where it is surest."""
         text, mentions, stated = document.text, dict[Span, EntityType](), list[tuple[float, Statement, Span]]()
-        for sentence in split_sentences(text, language):
-            skipped = asides(text, sentence)
-            if not ((found := cues(text, sentence, skipped)) and self._gate.admits(found)):
-                continue
-            for encoded in self._read(text, sentence, skipped):
-                names = encoded.names()
-                mentions |= {encoded.pieces.span(name.rows): name.type for name in names}
-                for one in statements(text, self._reader, encoded, names):
-                    if (confidence := self._calibration.confidence(one.signs)) >= self._threshold:
-                        stated.append((confidence, one, sentence))
+        for sentence, encoded, names in self._read(text, language, screened=True):
+            mentions |= {encoded.pieces.span(name.rows): name.type for name in names}
+            for one in statements(text, self._reader, encoded, names):
+                if (confidence := self._calibration.confidence(one.signs)) >= self._threshold:
+                    stated.append((confidence, one, sentence))
         if not stated:
             return []
         naming = Naming(document, language, mentions, [(one.subject, one.object) for _, one, _ in stated])
@@ -63,9 +59,8 @@ class RelationExtractor:
         """Every mention of an organisation, a person or a place."""
         return {
             encoded.pieces.span(name.rows): name.type
-            for sentence in split_sentences(text, language)
-            for encoded in self._read(text, sentence, asides(text, sentence))
-            for name in encoded.names()
+            for _, encoded, names in self._read(text, language, screened=False)
+            for name in names
         }
 
     def pair(self, sentence: str, one: str, other: str) -> tuple[bool, Span | None]:
@@ -88,5 +83,12 @@ class RelationExtractor:
         pieces = Pieces.of(self._reader.tokenizer, sentence, Span(0, len(sentence)))
         return pieces, self._reader.encode(pieces) if len(pieces) <= MOST_PIECES else None
 
-    def _read(self, text: str, sentence: Span, skipped: list[Span]) -> Iterator[Encoded]:
-        return map(self._reader.encode, Pieces.of(self._reader.tokenizer, text, sentence, skipped).windows())
+    def _read(self, text: str, language: Language, screened: bool) -> Iterator[tuple[Span, Encoded, list[Name]]]:
+        windows = (
+            (sentence, window)
+            for sentence, skipped in ((one, asides(text, one)) for one in split_sentences(text, language))
+            if not screened or ((found := cues(text, sentence, skipped)) and self._gate.admits(found))
+            for window in Pieces.of(self._reader.tokenizer, text, sentence, skipped).windows()
+        )
+        for (sentence, _), encoded in in_runs(windows, lambda entry: self._reader.encode(entry[1])):
+            yield sentence, encoded, encoded.names()
