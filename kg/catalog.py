@@ -12,8 +12,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
-import msgspec
-
 from ..documents.claim import Claim
 from ..documents.document import Document, DocumentKind
 from ..documents.relation import Relation
@@ -25,6 +23,8 @@ Record = TypeVar("Record")
 
 
 def pack(record: object) -> str:
+    import msgspec  # a query reads no record
+
     return msgspec.json.encode(record).decode()
 
 
@@ -33,7 +33,9 @@ def unpack(text: str, kind: type[Record]) -> Record:
 
 
 @cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+def _decoder(kind: Any) -> Any:
+    import msgspec
+
     return msgspec.json.Decoder(kind)
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..documents.claim import Claim, Kind, Role, Status, Terms
 from ..documents.money import Money
@@ -16,9 +16,9 @@ from ..documents.partial_date import PartialDate
 from ..documents.relation import EntityType, Relation
 from ..documents.span import Span
 from ..documents.summary import Summary
-from ..extractors.names import TICKER
-from ..extractors.places import is_government
-from ..ontology.lexicon import Predicate, predicate_for
+
+if TYPE_CHECKING:  # a query needs neither the lexicon nor the rules for names
+    from ..ontology.lexicon import Predicate
 
 
 def short_hash(text: str) -> str:
@@ -126,6 +126,8 @@ class Testimony:
     @cached_property
     def voice(self) -> str:
         """Equal for reprints, which differ only in dateline, tickers and spacing."""
+        from ..extractors.names import TICKER
+
         body = self.sentence.rpartition(") - ")[2]
         return "".join(re.findall(r"\w+", TICKER.sub("", body))).casefold()
 
@@ -137,6 +139,8 @@ class Testimony:
 
     @cached_property
     def price_links(self) -> set[str]:
+        from ..extractors.places import is_government
+
         sums = [money for money in (self.claim.amount, self.claim.conversion) if money]
         # A government deals in every figure, so its figures say little.
         parties = [party for party in self.parties if not is_government(party.label)] or self.parties
@@ -155,8 +159,10 @@ class Testimony:
     def holding(self, *roles: Role) -> set[str]:
         return {party.entity for party in self.parties if party.role in roles}
 
-    def wording(self) -> tuple[list[DealParty], Predicate, list[DealParty]]:
+    def wording(self) -> tuple[list[DealParty], "Predicate", list[DealParty]]:
         """Subjects, predicate and objects. "A bought a unit from B" has no target, so its object is B."""
+        from ..ontology.lexicon import predicate_for
+
         predicate = predicate_for(self.claim.predicate, self.claim.kind)
         frame = predicate.frames[self.claim.kind]
         sides = {role: [party for party in self.parties if party.role == role] for role in Role}

@@ -41,3 +41,10 @@ def test_help_loads_no_heavy_library():
     )
     assert "click" in loaded
     assert not loaded & {"numpy", "onnxruntime", "pyoxigraph", "flask", "rich", "torch", "tokenizers", "sklearn"}
+
+
+def test_a_query_loads_no_extractor():
+    script = "import sys, dealgraph.app.cli, dealgraph.app.results, dealgraph.kg.sparql; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "dealgraph.kg.store" in loaded
+    assert not [name for name in loaded if name.startswith(("dealgraph.extractors", "msgspec", "numpy", "pycld2"))]
