@@ -5,9 +5,14 @@ from typing import Any
 import click
 
 from .commands import analysing, reading, relating, serving, training, writing
+from .garbage import collect_seldom
 
 
 class _Commands(click.Group):
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        collect_seldom()
+        return super().__call__(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         """Errors that a user can mend are one line, without a traceback."""
         try:

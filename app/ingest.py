@@ -4,17 +4,18 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..documents.document import Document, DocumentKind
 from ..documents.language import Language, language_of, reading_language
 from ..documents.readers import Failure
-from ..kg.listing import DealFilter, count_deals
 from ..kg.records import Findings, Stage
-from ..kg.shelf import Arrival
-from ..kg.writer import Writer
 from ..summarizers.calls import ModelMissing, prepare
 from .analysis import Analyst
 from .workers import Job, analyse_all
+
+if TYPE_CHECKING:  # commands that use no store do without its code
+    from ..kg.writer import Writer
 
 # A crash loses the work since the last publication, and readers see a long run's progress this often.
 _FIRST_GAP_SECONDS = 10
@@ -106,7 +107,9 @@ class Run:
                 stages = stages if is_at_hand else stages - {Stage.SUMMARIES}
             yield document, stages
 
-    def ingest(self, writer: Writer, read: Iterable[Document | Failure], stages: set[Stage]) -> Tally:
+    def ingest(self, writer: "Writer", read: Iterable[Document | Failure], stages: set[Stage]) -> Tally:
+        from ..kg.shelf import Arrival
+
         analyst, shelf, tally = Analyst.of(writer.settings), writer.shelf, self.tally
         jobs = ((one, shelf.missing_stages(one, analyst.versions(stages, one.kind))) for one in self.readable(read))
         for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
@@ -120,12 +123,14 @@ class Run:
         self._redo(writer, only_redated=True)
         return tally
 
-    def reextract(self, writer: Writer, adding: Collection[Stage] = ()) -> Tally:
+    def reextract(self, writer: "Writer", adding: Collection[Stage] = ()) -> Tally:
         self.tally.redone = self._redo(writer, only_redated=False, adding=adding)
         self.tally.unchanged = writer.catalog.value("SELECT count(*) FROM documents") - self.tally.redone
         return self.tally
 
-    def _redo(self, writer: Writer, only_redated: bool, adding: Collection[Stage] = ()) -> int:
+    def _redo(self, writer: "Writer", only_redated: bool, adding: Collection[Stage] = ()) -> int:
+        from ..kg.listing import DealFilter, count_deals
+
         analyst, count = Analyst.of(writer.settings), 0
         jobs = writer.shelf.outdated(lambda kind: analyst.versions(set(Stage), kind), only_redated, adding)
         for document, findings in _publishing(writer, self.analysed(analyst, jobs)):
@@ -140,7 +145,7 @@ class Run:
         self.on_failure(failure)
 
 
-def _publishing(writer: Writer, results: Iterable[tuple[Document, Findings]]) -> Iterator[tuple[Document, Findings]]:
+def _publishing(writer: "Writer", results: Iterable[tuple[Document, Findings]]) -> Iterator[tuple[Document, Findings]]:
     """Publishes between documents: soon at first, then less often, as each publication fuses large deals again."""
     gap, waiting = _FIRST_GAP_SECONDS, 0
     due = time.monotonic() + gap

@@ -10,6 +10,7 @@ from ..documents.rows import plain
 from ..kg.sparql import Result
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"
+_BOOLEAN = f"{_XSD}boolean"
 _NUMBERS = {f"{_XSD}{name}" for name in ("integer", "decimal", "double", "float")}
 
 
@@ -23,12 +24,12 @@ def result_rows(result: Result) -> tuple[list[str], Iterator[dict[str, Any]]]:
 
 
 def _value(term: object) -> Any:
-    if isinstance(term, Literal):
-        if term.datatype.value == f"{_XSD}boolean":
-            return term.value == "true"
-        if term.datatype.value in _NUMBERS and term.value.lstrip("+-.")[:1].isdigit():
-            try:
-                return plain(Decimal(term.value))
-            except ArithmeticError:  # a query may give any text a numeric type
-                return term.value
-    return term.value if isinstance(term, Literal | NamedNode) else term and str(term)
+    if not isinstance(term, Literal):
+        return term.value if isinstance(term, NamedNode) else term and str(term)
+    text, datatype = term.value, term.datatype.value
+    if datatype in _NUMBERS and text.lstrip("+-.")[:1].isdigit():
+        try:
+            return plain(Decimal(text))
+        except ArithmeticError:  # a query may give any text a numeric type
+            return text
+    return text == "true" if datatype == _BOOLEAN else text

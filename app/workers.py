@@ -15,6 +15,7 @@ from ..documents.document import Document, DocumentKind
 from ..documents.readers import Failure
 from ..kg.records import Findings, Stage
 from .analysis import Analyst
+from .garbage import collect_seldom
 
 Job = tuple[Document, set[Stage]]
 Batch = list[Job]
@@ -22,6 +23,8 @@ Outcomes = list[Findings | Failure]
 
 _BATCH_CHARACTERS = 100_000
 _BATCH_DOCUMENTS = 200
+# Batches take alike long, a third of a second, so that no worker idles long at the end.
+_COST_WITH_RELATIONS = 4
 # Starting the workers costs as much as this many batches.
 _BATCHES_ALONE = 3
 # Enough to keep the workers busy while the writer publishes.
@@ -89,7 +92,7 @@ def _batches(jobs: Iterable[Job]) -> Iterator[Batch]:
     batch, size = Batch(), 0
     for document, stages in jobs:
         batch.append((document, stages))
-        size += len(document.text)
+        size += len(document.text) * (_COST_WITH_RELATIONS if Stage.RELATIONS in stages else 1)
         is_slow = document.kind == DocumentKind.CALL and Stage.SUMMARIES in stages
         if is_slow or size >= _BATCH_CHARACTERS or len(batch) == _BATCH_DOCUMENTS:
             yield batch
@@ -192,5 +195,6 @@ def _follow(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
