@@ -3,12 +3,14 @@
 Needs the `benchmark` extra. The table goes to standard output as it is measured.
 """
 
+import compileall
 import shutil
 import sys
 import tempfile
 import traceback
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from speed_trial import OXIGRAPH, Timing, Trial
 
 FEATURES = speed_documents.FEATURES | speed_store.FEATURES
 HEADER = "feature", "through", "input", "seconds", "a second", "peak MB", "peer", "peer's seconds", "ratio"
+_PARTS = "app", "documents", "endpoint", "extractors", "kg", "ontology", "summarizers"
 FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
@@ -53,6 +56,9 @@ def rounded(number: float) -> str:
 def main(only: tuple[str, ...], **options: Any) -> None:
     if not shutil.which(OXIGRAPH):
         raise click.ClickException('the peers are missing: `pip install ".[benchmark]"` in the project')
+    # pip compiled the peers. An editable install is not, and under PYTHONDONTWRITEBYTECODE it never would be.
+    for part in _PARTS:
+        compileall.compile_dir(str(files(f"dealgraph.{part}")), quiet=1)
     failed = []
 
     def rows(trial: Trial) -> Iterator[tuple[str, ...]]:
