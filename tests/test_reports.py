@@ -12,6 +12,7 @@ from dealgraph.documents.cleaning import make_document
 from dealgraph.documents.document import Document
 from dealgraph.documents.readers import read_documents
 from dealgraph.extractors.proper_names import leading_names
+from dealgraph.summarizers.annual.debris import is_debris
 from dealgraph.summarizers.annual.outline import Outline
 from dealgraph.summarizers.reports import METHODS, summarize_report, version
 
@@ -248,3 +249,22 @@ def test_real_reports(data, name, heading, figure):
     assert any(figure in line.text and line.heading.startswith(heading) for line in summary.lines)
     assert not any(re.search(r"(?i)check mark|\t|page \d", text) for text in texts(summary))
     assert bisect_right(document.page_starts, summary.lines[-1].evidence[0].start) < 20
+
+
+@pytest.mark.parametrize(
+    ("text", "figures", "expected"),
+    [
+        ("Write to desk@acme for a copy", 0, True),
+        ("Shares were sold @ par", 0, False),
+        ("See pages 12 for the rest", 1, True),
+        ("The mortgage 12 months on", 1, False),
+        ("Our r e s u l t s improved", 0, True),
+        ("Plan a b c was dropped", 0, False),
+        ("The HarBOuR team grew", 0, True),
+        ("The iPhone sold well", 0, False),
+        ("Revenue 12.1 14.3 15.0 in all", 3, True),
+        ("Revenue was 12.1, 14.3 and 15.0 in turn", 3, False),
+    ],
+)
+def test_debris_is_told_from_prose(text, figures, expected):
+    assert is_debris(text, figures) is expected
