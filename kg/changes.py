@@ -30,6 +30,9 @@ class Changes:
     """Each record that may have changed, by its key: as the graph has it, or None if it is new."""
 
     touched: Touched
+    # The names that have another entity now, with the key that the graph has, and the documents that use them.
+    moved: dict[str, str] = field(default_factory=dict[str, str])
+    naming: set[str] = field(default_factory=set[str])
     entities: dict[str, Entity | None] = field(default_factory=dict[str, Entity | None])
     deals: dict[str, Deal | None] = field(default_factory=dict[str, Deal | None])
     connections: dict[Ends, Connection | None] = field(default_factory=dict[Ends, Connection | None])

@@ -80,7 +80,9 @@ def _store_entities(catalog: Catalog, changes: Changes, resolved: list[Resolved]
             is_moved = was.get(name) != entity.key
             moved += [(name, slug_of(name), entity.key)] * is_moved
             if name in was and (is_moved or is_relabelled):
-                _revisit(catalog, changes.touched, name, is_moved)
+                _revisit(catalog, changes, name, is_moved)
+                if is_moved:
+                    changes.moved.setdefault(name, was[name])
     _insert(catalog, added)
     catalog.executemany("UPDATE entity_ranks SET mentions = ? WHERE n = ?", counted)
     catalog.executemany("REPLACE INTO names VALUES (?, ?, ?)", sorted(moved))
@@ -107,16 +109,16 @@ def _insert(catalog: Catalog, added: list[Resolved]) -> None:
     )
 
 
-def _revisit(catalog: Catalog, touched: Touched, name: str, is_moved: bool) -> None:
+def _revisit(catalog: Catalog, changes: Changes, name: str, is_moved: bool) -> None:
     """The documents that use a name which has another entity now, or whose entity has another label."""
     for key, is_party in catalog.execute(
         "SELECT key, is_party FROM mentions JOIN documents USING (n) WHERE name = ?", (name,)
     ):
         if is_party:
-            touched.claimed.add(key)
+            changes.touched.claimed.add(key)
         if is_moved:
-            touched.documents.add(key)
-            touched.related.add(key)
+            changes.naming.add(key)
+            changes.touched.related.add(key)
 
 
 def _in_time(catalog: Catalog, documents: set[str]) -> list[str]:

@@ -1,11 +1,12 @@
 """Brings a draft of the Oxigraph store in line with the catalog."""
 
 from collections.abc import Iterable
+from copy import copy
 from itertools import chain
 from typing import IO
 
 import pyoxigraph
-from pyoxigraph import Quad, RdfFormat
+from pyoxigraph import NamedNode, Quad, RdfFormat
 
 from ..ontology.terms import Terms, ontology_triples
 from .catalog import Catalog, unpack
@@ -19,6 +20,8 @@ _BULK = 20_000
 # It takes a million at a time, in 1 GB of memory, and given more it takes as many millions as there are cores.
 _AT_ONCE = 980_000
 _REMOVED_AT_ONCE = 500_000
+# The quads of about 150 articles.
+_LARGE = 50_000
 _CLAIM = "SELECT 1 FROM claims WHERE key = ?"
 
 
@@ -29,19 +32,22 @@ class GraphEditor:
         self._graph, self._catalog, self._spool = graph, catalog, spool
         self._base = catalog.meta("base")
         self._describe = Describer(self._base)
-        self._count, self._is_bulk = 0, False
+        self._count = self._loaded = 0
         self._gone: list[Quad] = []
 
     def write(self, changes: Changes | None) -> bool:
-        """Without `changes`, writes everything into an empty graph. True if it took the bulk loader."""
+        """Without `changes`, writes everything into an empty graph. True if the documents had much to add."""
         if changes is None:
             self._write_everything()
         else:
             self._write_documents(changes.touched.documents, changes.touched.fresh)
+        is_large = self._loaded + self._count >= _LARGE
+        if changes:
+            self._write_moves(changes.naming - changes.touched.documents, changes.moved)
             self._write_derived(changes)
         self._write_decisions()
         self._flush()
-        return self._is_bulk
+        return is_large
 
     def _write_everything(self) -> None:
         catalog, describe = self._catalog, self._describe
@@ -71,6 +77,13 @@ class GraphEditor:
         for name in emptied:
             self._graph.remove_graph(name)
 
+    def _write_moves(self, keys: set[str], moved: dict[str, str]) -> None:
+        """For documents that only name another entity now. Describing them twice is quicker than reading the graph."""
+        catalog, describe, earlier = self._catalog, self._describe, copy(self._catalog)
+        earlier.party = lambda name: catalog.party(name)._replace(key=moved.get(name) or catalog.party(name).key)
+        for key in keys:
+            self._replace(describe.document(earlier, key), describe.document(catalog, key), describe.uris.document(key))
+
     def _write_derived(self, changes: Changes) -> None:
         catalog, describe = self._catalog, self._describe
         for key, old in changes.entities.items():
@@ -99,17 +112,17 @@ class GraphEditor:
         )
         self._replace(old, list(chain.from_iterable(new)))
 
-    def _replace(self, old: Iterable[Statement], new: list[Statement]) -> None:
+    def _replace(self, old: Iterable[Statement], new: list[Statement], name: NamedNode | None = None) -> None:
         if old := set(old):
-            gone = "".join(f"{statement} .\n" for statement in old.difference(new))
-            self._gone += pyoxigraph.parse(gone, RdfFormat.N_TRIPLES, lenient=True) if gone else ()
+            if gone := list(old.difference(new)):
+                self._gone += pyoxigraph.parse(_lines(gone, name), RdfFormat.N_QUADS, lenient=True)
             new = [statement for statement in new if statement not in old]
-        self._add(new)
+        self._add(new, name)
 
-    def _add(self, statements: list[Statement], name: pyoxigraph.NamedNode | None = None) -> None:
-        for ending in ((" .\n", f" {name} .\n") if name else (" .\n",)) if statements else ():
-            self._spool.write((ending.join(statements) + ending).encode())
-            self._count += len(statements)
+    def _add(self, statements: list[Statement], name: NamedNode | None = None) -> None:
+        if statements:
+            self._spool.write(_lines(statements, name).encode())
+            self._count += len(statements) * (2 if name else 1)
         if len(self._gone) >= _REMOVED_AT_ONCE:
             self._remove()
         if self._count >= _AT_ONCE:
@@ -123,9 +136,15 @@ class GraphEditor:
     def _flush(self) -> None:
         """Removals go first: the store rewrites literals, so one may be the same quad as an addition."""
         self._remove()
-        self._is_bulk |= self._count >= _BULK
+        self._loaded += self._count
         self._spool.seek(0)
         load = self._graph.bulk_load if self._count >= _BULK else self._graph.load
         load(self._spool, RdfFormat.N_QUADS, lenient=True)
         self._spool.seek(0)
         self._count = self._spool.truncate()
+
+
+def _lines(statements: list[Statement], name: NamedNode | None) -> str:
+    """As N-Quads: in the default graph, and in the named one too."""
+    endings = (" .\n", f" {name} .\n") if name else (" .\n",)
+    return "".join(ending.join(statements) + ending for ending in endings)

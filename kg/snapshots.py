@@ -5,23 +5,23 @@ import os
 import secrets
 import shutil
 import tempfile
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 import pyoxigraph
 
-# Merging looks finished when no file has grown for this long. Syncing a large graph's files makes longer pauses.
-_QUIET_SECONDS = 0.2
-_QUIET_SECONDS_A_BYTE = 0.5e-9
+# Loaded files are compressed, and merged ones may not be.
+_ROOM_TO_MERGE = 2
 
 
 class Snapshots:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._opened: tuple[str, pyoxigraph.Store] | None = None
+        # By parent, the draft that the writer opened ahead of its first edit.
+        self._ahead: dict[str | None, tuple[str, pyoxigraph.Store]] = {}
 
     @contextmanager
     def pinned(self, name: str) -> Iterator[None]:
@@ -42,37 +42,46 @@ class Snapshots:
 
     def make(self, parent: str | None, edit: Callable[[pyoxigraph.Store], None]) -> str:
         """A new snapshot: a hard-linked copy of `parent`, edited. Nobody sees it until the catalog names it."""
-        self._folder.mkdir(exist_ok=True)
-        name = secrets.token_hex(6)
-        draft = self._folder / f"{name}.draft"
-        if parent:
-            pyoxigraph.Store.read_only(str(self._folder / parent)).backup(draft)
-        graph = pyoxigraph.Store(draft)
+        name, graph = self._ahead.pop(parent, None) or self._draft(parent)
         edit(graph)
         graph.flush()
         graph.backup(self._folder / name)  # a backup has no write-ahead log for each reader to replay
         return name
 
+    @contextmanager
+    def drafting(self, parent: str) -> Iterator[None]:
+        """Opens the next draft ahead. RocksDB merges the last writes' files only while it is open."""
+        if self.exists(parent):
+            self._ahead[parent] = self._draft(parent)
+        try:
+            yield
+        finally:
+            if name := self._ahead.pop(parent, ("",))[0]:
+                shutil.rmtree(self._folder / f"{name}.draft", ignore_errors=True)
+
+    def _draft(self, parent: str | None) -> tuple[str, pyoxigraph.Store]:
+        self._folder.mkdir(exist_ok=True)
+        name = secrets.token_hex(6)
+        draft = self._folder / f"{name}.draft"
+        if parent:
+            pyoxigraph.Store.read_only(str(self._folder / parent)).backup(draft)
+        return name, pyoxigraph.Store(draft)
+
     def spool(self) -> IO[bytes]:
         """A nameless file on the store's own disk."""
         return tempfile.TemporaryFile(dir=self._folder, buffering=1 << 20)
 
-    def settled(self, parent: str) -> str:
-        """A copy in which RocksDB has merged the files of bulk loads.
+    def size(self, name: str) -> int:
+        return sum(path.stat().st_size for path in (self._folder / name).iterdir())
 
-        It does so in the background and gives up on closing, so short writes would never get it done, and one of them
-        would at last have to wait for it. Nothing but the files shows when it has finished.
-        """
-
-        def wait(_: pyoxigraph.Store) -> None:
-            before = None
-            while before != (before := _sizes(self._folder)):
-                time.sleep(_QUIET_SECONDS + _QUIET_SECONDS_A_BYTE * min(sum(before.values()), 1e10))
-
-        return self.make(parent, wait)
+    def merged(self, parent: str) -> str:
+        """A copy with each index in one sorted run of files; `parent` itself if the disk has no room for a copy."""
+        has_room = shutil.disk_usage(self._folder).free > _ROOM_TO_MERGE * self.size(parent)
+        return self.make(parent, pyoxigraph.Store.optimize) if has_room else parent
 
     def sweep(self, keep: str, wait: bool = False) -> None:
         """Deletes the other snapshots and any drafts. One that is being read is left, unless told to wait for it."""
+        self._ahead.clear()
         for path in self._folder.iterdir():
             if path.name != keep and path.is_dir():
                 try:
@@ -80,14 +89,6 @@ class Snapshots:
                         shutil.rmtree(path)
                 except BlockingIOError:
                     continue
-
-
-def _sizes(folder: Path) -> dict[Path, int]:
-    sizes = {}
-    for path in folder.glob("*.draft/*.sst"):
-        with suppress(FileNotFoundError):
-            sizes[path] = path.stat().st_size
-    return sizes
 
 
 @contextmanager

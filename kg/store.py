@@ -106,6 +106,7 @@ class Store:
                 catalog.set_meta("base", base or DEFAULT_BASE)
             elif base and base != catalog.meta("base"):
                 raise StoreError(f"{self.path}: its base is {catalog.meta('base')}; `dealgraph rebase` changes it")
+            stack.enter_context(self._snapshots.drafting(catalog.meta("snapshot")))
             writer = Writer(catalog, self._snapshots)
             if is_new:
                 writer.publish()

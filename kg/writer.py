@@ -29,6 +29,8 @@ from .uris import checked_base
 _DERIVATION = 1
 # The counts of names are filed by what these make of a name.
 _NAME_RULES = [Path(names.__file__), *sorted(Path(names.__file__).parent.glob("place*.py"))]
+# RocksDB merges new files among themselves until they are a twentieth of the old ones, and then rewrites those too.
+_GROWTH_TO_MERGE = 1.04
 
 
 @contextmanager
@@ -115,6 +117,7 @@ class Writer:
         # Oxigraph never forgets a string that it has stored, so erasing means writing the graph anew.
         if self._renews("layout", layout) or self._must_erase or not self._snapshots.exists(name):
             name = self._write_graph(None, None)
+            catalog.set_meta("merged size", "")
         elif changes:
             name = self._write_graph(name, changes)
         catalog.set_meta("snapshot", name)
@@ -130,10 +133,17 @@ class Writer:
         catalog.execute("BEGIN IMMEDIATE")
 
     def finish(self) -> None:
-        """Publishes, and after a large write leaves the graph quick to query and to add to."""
+        """Publishes, and after a large write merges the graph's files if it has grown much since they last were.
+
+        RocksDB merges in the background and gives up on closing. Left to itself it would want a merge that no short
+        write outlasts, and one of them would at last have to wait for it.
+        """
         self.publish()
         if self._renews("unsettled", ""):
-            self.catalog.set_meta("snapshot", self._snapshots.settled(self.catalog.meta("snapshot")))
+            name = self.catalog.meta("snapshot")
+            if self._snapshots.size(name) > _GROWTH_TO_MERGE * int(self.catalog.meta("merged size") or 0):
+                self.catalog.set_meta("snapshot", merged := self._snapshots.merged(name))
+                self.catalog.set_meta("merged size", str(self._snapshots.size(merged) if merged != name else 0))
             self.publish()
 
     def _write_graph(self, parent: str | None, changes: Changes | None) -> str:

@@ -2,10 +2,12 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from dealgraph.app import open_store
+from dealgraph.kg.snapshots import Snapshots
 from dealgraph.kg.store import Store, StoreBusy, StoreError
 from tests.stores import Said, deals, put, quads
 
@@ -104,6 +106,7 @@ def test_an_error_while_writing_keeps_the_last_published_state(tmp_path):
         writer.shelf.put(SECRET.document(), SECRET.findings())
         raise KeyboardInterrupt
     assert quads(store) == before
+    assert len(list((tmp_path / "graphs").iterdir())) == 1
 
 
 def test_rebase_equals_a_store_made_at_that_base(tmp_path):
@@ -135,3 +138,46 @@ def test_folders_that_are_no_usable_store_are_refused(tmp_path):
         connection.execute("PRAGMA user_version = 99")
     with pytest.raises(StoreError, match="newer Dealgraph"):
         deals(store)
+
+
+@pytest.fixture
+def merges(monkeypatch):
+    """Any three articles are a large write. Holds the snapshots that were merged."""
+    found, merged = [], Snapshots.merged
+    monkeypatch.setattr("dealgraph.kg.graph._LARGE", 180)
+    monkeypatch.setattr(Snapshots, "merged", lambda self, name: found.append(name) or merged(self, name))
+    return found
+
+
+def loans(start, stop):
+    return [Said("2009-01-05", f"It lends ${n} million.", "Acme Corp", f"Firm{n} Inc") for n in range(start, stop)]
+
+
+def test_only_a_large_write_that_grows_the_graph_merges_its_files(tmp_path, merges):
+    store = put(tmp_path / "store", *loans(1, 200))
+    merges.clear()
+    put(store.path, *loans(200, 203))
+    for n in range(203, 215):
+        put(store.path, *loans(n, n + 1))
+    assert not merges
+    put(store.path, *loans(215, 240))
+    assert len(merges) == len(list((store.path / "graphs").iterdir())) == 1
+    assert quads(store) == quads(put(tmp_path / "at-once", *loans(1, 240)))
+
+
+def test_a_merge_that_the_disk_has_no_room_for_is_left_to_a_later_write(tmp_path, merges, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+        store = put(tmp_path, *loans(1, 200))
+    assert [path.name for path in (tmp_path / "graphs").iterdir()] == merges[-1:]
+    merges.clear()
+    put(store.path, *loans(200, 203))
+    assert len(merges) == 1
+    assert not (tmp_path / "graphs" / merges[0]).exists()
+
+
+def test_small_writes_in_a_row_leave_one_snapshot_with_all_of_them(tmp_path):
+    for said in loans(1, 41):
+        store = put(tmp_path / "store", said)
+    assert len(list((store.path / "graphs").iterdir())) == 1
+    assert quads(store) == quads(put(tmp_path / "at-once", *loans(1, 41)))
