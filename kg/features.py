@@ -4,19 +4,26 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..documents.claim import Kind, Party, Role, Status
 from ..extractors.names import parse_name
 from ..extractors.places import is_government
 from ..ontology.lexicon import predicate_for
-from .grouping import closeness, figures
+from .grouping import figures
 from .records import Testimony
 from .regrouping import Stories, group
 from .rivals import Rival, Shadow, shadows_among
 
+Price = tuple[tuple[str | None, float], ...]
+# Where "overshadowed" stands among a claim's features.
+SHADOW_COLUMN = 14
+_PRICES_AT_ONCE = 16
 _STAGES = {Status.PROPOSED: 0, Status.CANCELLED: 1, Status.AGREED: 2, Status.COMPLETED: 3}
 # The shares of a deal's voices that agree with a price, each with the closeness that counts as agreeing.
 _SUPPORTS = {
@@ -60,7 +67,6 @@ class Record:
         self.key = self.claims[0].key
         self.price_links = {link for voice in self.voices for link in voice.price_links}
         self.shadow = Shadow()
-        self._support: dict[tuple[object, ...], dict[str, float]] = {}
 
     def as_rival(self) -> Rival:
         years = frozenset(report.claim.date.year for report in self.reports if report.claim.date)
@@ -125,39 +131,27 @@ class Record:
             "kind support": self.kinds[claim.kind] / count,
             "acquisition": claim.kind == Kind.ACQUISITION,
             "recency": bisect_right(self._days, testimony.order[0]) / count,
-            **self._price_support(self.prices[testimony.key]),
+            **self._support[tuple(self.prices[testimony.key].items())],
         }
 
     @cached_property
-    def _weights(self) -> list[tuple[dict[str | None, float], list[float]]]:
-        """Each distinct price, with what its voices weigh for each of `_SUPPORTS`."""
+    def _support(self) -> dict[Price, dict[str, float]]:
         priced = [voice for voice in self.voices if self.prices[voice.key]]
         superseded = [voice.claim.superseded for voice in priced]
         live = [0 if voice.claim.superseded else voice.claim.confidence for voice in priced]
         firm = [weight * (_STAGES[voice.claim.status] >= 2) for weight, voice in zip(live, priced, strict=True)]
-        rows: defaultdict[tuple[Any, ...], list[list[float]]] = defaultdict(list)
-        for voice, *row in zip(priced, live, firm, _fading(live), _fading(firm), superseded, strict=True):
-            rows[tuple(self.prices[voice.key].items())].append([1, *row])
-        return [(dict(price), [sum(column) for column in zip(*own, strict=True)]) for price, own in rows.items()]
-
-    @cached_property
-    def _totals(self) -> list[float]:
-        return [sum(weights[n] for _, weights in self._weights) for n in range(len(_SUPPORTS))]
-
-    @cached_property
-    def _largest(self) -> float:
-        return max([1, *(self.prices[voice.key].get("USD", 0) for voice in self.voices if not voice.claim.superseded)])
-
-    def _price_support(self, price: dict[str | None, float]) -> dict[str, float]:
-        key = tuple(price.items())
-        if key not in self._support:
-            ratios = ((closeness(price, other) or 0, weights) for other, weights in self._weights)
-            near = [pair for pair in ratios if pair[0] >= 0.95]
-            self._support[key] = {
-                name: sum(weights[n] for ratio, weights in near if ratio >= least) / total if total else -1
-                for n, ((name, least), total) in enumerate(zip(_SUPPORTS.items(), self._totals, strict=True))
-            } | {"size against largest": price.get("USD", 0) / self._largest}
-        return self._support[key]
+        distinct = dict.fromkeys(tuple(price.items()) for price in self.prices.values())
+        places = {price: n for n, price in enumerate(distinct)}
+        weights = np.zeros((len(places), len(_SUPPORTS)))
+        if priced:
+            rows = np.array([[1] * len(priced), live, firm, _fading(live), _fading(firm), superseded]).T
+            np.add.at(weights, [places[tuple(self.prices[voice.key].items())] for voice in priced], rows)
+        largest = max([1, *(self.prices[v.key].get("USD", 0) for v in self.voices if not v.claim.superseded)])
+        return {
+            price: dict(zip(_SUPPORTS, shares, strict=True))
+            | {"size against largest": dict(price).get("USD", 0) / largest}
+            for price, shares in zip(places, _agreeing(list(map(dict, places)), weights), strict=True)
+        }
 
     def status_features(self, status: Status) -> dict[str, float]:
         reports = self.reports
@@ -200,6 +194,26 @@ def records_of(stories: Stories) -> list[Record]:
     for record in records:
         record.shadow = Shadow.deepest(shadows[link][record.key] for link in record.price_links)
     return records
+
+
+def _agreeing(prices: list[dict[str | None, float]], weights: NDArray[np.float64]) -> Iterator[list[float]]:
+    """For each price and each of `_SUPPORTS`, the share of that column of weights that is close enough; -1 of none.
+
+    This is `closeness` for all pairs at once. A sum in euros has another value in dollars on each day, so a deal that
+    is in the news for years has thousands of prices.
+    """
+    currencies = {currency for price in prices for currency in price}
+    columns = [np.array([price.get(currency) or np.nan for price in prices]) for currency in currencies]
+    totals = weights.sum(axis=0).tolist()
+    for start in range(0, len(prices), _PRICES_AT_ONCE):
+        ratios = np.zeros((min(len(prices) - start, _PRICES_AT_ONCE), len(prices)))
+        for column in columns:
+            own = column[start : start + _PRICES_AT_ONCE, None]
+            if not np.isnan(own).all():
+                np.fmax(ratios, np.minimum(own, column) / np.maximum(own, column), out=ratios)
+        sums = {least: (ratios >= least) @ weights for least in set(_SUPPORTS.values())}
+        for row in zip(*(sums[least][:, n].tolist() for n, least in enumerate(_SUPPORTS.values())), strict=True):
+            yield [weight / total if total else -1 for weight, total in zip(row, totals, strict=True)]
 
 
 def _names_a_party(report: Testimony) -> bool:

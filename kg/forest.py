@@ -33,6 +33,10 @@ class Forest:
         """A row's value does not depend on the other rows."""
         return [value for start in range(0, len(rows), _ROWS) for value in self._predict(rows[start : start + _ROWS])]
 
+    def cuts(self, feature: int) -> NDArray[np.float64]:
+        """In order. Between two of them, the feature's value makes no difference."""
+        return np.sort(self.thresholds[self.features == feature])
+
     def _predict(self, rows: list[list[float]]) -> list[float]:
         table, children = np.array(rows, dtype=np.float32), self.children.ravel()
         nodes = np.tile(self.roots, len(table))

@@ -1,6 +1,7 @@
 """Makes one deal of the claims about it: the best claim's values, the latest status, and the steps on the way."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -116,10 +117,11 @@ def _terms(best: Testimony, alike: list[Testimony]) -> Terms:
 def _date(record: Record) -> PartialDate | None:
     """That of the agreement; failing that of the completion, the first bid, or the end."""
     agreed, completed = _sound_dates(record, Status.AGREED), _sound_dates(record, Status.COMPLETED)
-    bids = [r.order[0] for r in record.reports if r.is_fresh and r.claim.status == Status.PROPOSED]
+    bids = sorted(r.order[0] for r in record.reports if r.claim.status == Status.PROPOSED and r.is_fresh)
+    done = sorted(when.year for when in completed)
     # No deal is agreed while most of its bidding is still to come, or after most reports have it done.
-    settled = [when for when in agreed if sum(day > when.latest for day in bids) <= max(len(bids) / 3, 2)] or agreed
-    timely = [when for when in settled if sum(done.year < when.year for done in completed) <= len(agreed)]
+    settled = [when for when in agreed if len(bids) - bisect_right(bids, when.latest) <= max(len(bids) / 3, 2)]
+    timely = [when for when in settled or agreed if bisect_left(done, when.year) <= len(agreed)]
     dates = timely or completed or _sound_dates(record, Status.PROPOSED, Status.CANCELLED)
     return min(dates, key=lambda when: (when.latest, when.earliest), default=None)
 

@@ -1,9 +1,10 @@
 """Which stories, from any documents, tell of one deal: by kind, parties in their roles, amount and time."""
 
 import re
-import sys
-from bisect import bisect_left, insort
-from collections import Counter
+from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
+from decimal import Decimal
+from functools import lru_cache
 from itertools import product
 
 from ..documents.claim import Kind, Role, Status
@@ -45,52 +46,81 @@ def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> f
 class Story:
     """One document's claims about one deal."""
 
-    __slots__ = ("claims", "is_part", "lead", "links", "period", "prices", "strength")
+    __slots__ = ("claims", "lead", "links", "period", "prices", "strength")
 
     def __init__(self, claims: list[Testimony]) -> None:
         lead = self.lead = claims[0]
         self.claims = claims
         self.prices = [price for price in map(figures, claims) if price]
         when = lead.claim.date
-        self.period = (when.earliest.toordinal(), when.latest.toordinal()) if when else None
-        self.links = {link for claim in claims for link in claim.links}
-        # It buys a stake, as opposed to the whole or the rest.
-        stake = lead.claim.terms.stake_percent
-        self.is_part = (stake < 50 if stake else bool(_PART.search(lead.sentence))) and not _REST.search(lead.sentence)
+        self.period = _period(when) if when else None
+        self.links = lead.links if len(claims) == 1 else frozenset[str]().union(*(claim.links for claim in claims))
         # Full, priced, fresh stories go first, and the others join them.
-        sides = bool(lead.holding(Role.PAYER)) + bool(lead.holding(Role.PAYEE, Role.TARGET))
+        sides = len({party.role == Role.PAYER for party in lead.parties})
         self.strength = -sides, lead.claim.confidence < 0.6, not self.prices, not lead.is_fresh, lead.order
+
+    @property
+    def is_part(self) -> bool:
+        """It buys a stake, as opposed to the whole or the rest."""
+        return _is_part(self.lead.claim.terms.stake_percent, self.lead.sentence)
+
+
+@lru_cache(maxsize=1 << 15)
+def _is_part(stake: Decimal | float | None, sentence: str) -> bool:
+    return (stake < 50 if stake else bool(_PART.search(sentence))) and not _REST.search(sentence)
+
+
+@lru_cache(maxsize=1 << 14)
+def _period(when: PartialDate) -> tuple[int, int]:
+    return when.earliest.toordinal(), when.latest.toordinal()
 
 
 class Group:
+    """Its counts are brought up to date by `tally`, as many of the stored groups are never looked at."""
+
     def __init__(self) -> None:
         self.stories: list[Story] = []
-        self.kinds = Counter[Kind]()
-        self.roles = {role: Counter[str]() for role in Role}
+        self.kinds: defaultdict[Kind, int] = defaultdict(int)
+        self._roles = {role: defaultdict[str, int](int) for role in Role}
         # By currency, in order.
-        self.figures: dict[str | None, list[float]] = {}
-        self.periods: set[tuple[int, int]] = set()
+        self.figures: defaultdict[str | None, list[float]] = defaultdict(list)
+        # The first and the last days of its stories' periods, each in order.
+        self._starts: list[int] = []
+        self._ends: list[int] = []
         self.rounds: set[str] = set()
-        self.parts = 0
         self.is_open = False
+        self._tallied = self._parts = self._parted = 0
 
-    def add(self, story: Story) -> None:
-        claim = story.lead.claim
-        self.stories.append(story)
-        self.kinds[claim.kind] += 1
-        for party in story.lead.parties:
-            self.roles[party.role][party.entity] += 1
-        for currency, value in (figure for price in story.prices for figure in price.items() if figure[1]):
-            insort(self.figures.setdefault(currency, []), value)
-        self.periods.update([story.period] if story.period else [])
-        self.rounds.update([claim.terms.round] if claim.terms.round else [])
-        self.parts += story.is_part
-        self.is_open |= claim.status == Status.PROPOSED
+    def tally(self) -> None:
+        for story in self.stories[self._tallied :]:
+            claim = story.lead.claim
+            self.kinds[claim.kind] += 1
+            for party in story.lead.parties:
+                self._roles[party.role][party.entity] += 1
+            for price in story.prices:
+                for currency, value in price.items():
+                    if value:
+                        insort(self.figures[currency], value)
+            if story.period:
+                insort(self._starts, story.period[0])
+                insort(self._ends, story.period[1])
+            if claim.terms.round:
+                self.rounds.add(claim.terms.round)
+            self.is_open |= claim.status == Status.PROPOSED
+        self._tallied = len(self.stories)
+
+    @property
+    def is_part(self) -> bool:
+        """Most of its stories buy a stake."""
+        self._parts += sum(story.is_part for story in self.stories[self._parted :])
+        self._parted = len(self.stories)
+        return 2 * self._parts > len(self.stories)
 
     def holding(self, *roles: Role) -> set[str]:
         """Leaves out a party that only a stray report names."""
-        least = max((count for role in roles for count in self.roles[role].values()), default=0) / 4
-        return {entity for role in roles for entity, count in self.roles[role].items() if count >= least}
+        counts = [self._roles[role] for role in roles]
+        least = max([max(own.values(), default=0) for own in counts]) / 4
+        return {entity for own in counts for entity, count in own.items() if count >= least}
 
     def nearest(self, story: Story) -> float | None:
         """The closeness of the story's and the group's nearest prices."""
@@ -104,13 +134,15 @@ class Group:
         return best
 
     def days_from(self, period: tuple[int, int] | None) -> int | None:
-        if period is None or not self.periods:
+        """The gap to the nearest of its stories' periods."""
+        if period is None or not self._starts:
             return None
-        (start, end), least = period, sys.maxsize
-        for first, last in self.periods:
-            gap = start - last if start > last else first - end if first > end else 0
-            least = gap if gap < least else least
-        return least
+        start, end = period
+        ended, begun = bisect_left(self._ends, start), bisect_right(self._starts, end)
+        if begun > ended:
+            return 0
+        gaps = [start - self._ends[ended - 1]] if ended else []
+        return min(gaps + [first - end for first in self._starts[begun : begun + 1]])
 
 
 def fit(story: Story, known: Group) -> float:
@@ -118,6 +150,7 @@ def fit(story: Story, known: Group) -> float:
 
     Two busy parties have hundreds of deals, so prices and dates, which are cheap to compare, go before the parties.
     """
+    known.tally()
     lead, claim, near = story.lead, story.lead.claim, known.nearest(story)
     if known.rounds and claim.terms.round and claim.terms.round not in known.rounds:
         return 0
@@ -174,6 +207,6 @@ def _is_repriced(story: Story, known: Group, near: float | None) -> bool:
     if not story.lead.holding(Role.TARGET) & known.holding(Role.TARGET):
         return near is None or near >= 0.7  # one seller may part with several units
     # A stake and a takeover are two deals; any other stray figure, such as a break fee, is a rival claim.
-    if story.is_part != (2 * known.parts > len(known.stories)):
+    if story.is_part != known.is_part:
         return near is None or near >= 0.7
     return not story.is_part or near is None or near >= 0.7 or (days is not None and days <= 45)

@@ -1,6 +1,7 @@
 """Keeps the catalog's deals equal to what its claims imply, by fusing again only those that a change reaches."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
 
 from .catalog import Catalog, pack, unpack
 from .changes import Changes
@@ -9,6 +10,7 @@ from .fusion import FusionSettings, Rulings, fuse
 from .records import Deal
 from .regrouping import Stories, regroup
 from .rivals import Rival, Shadow, shadows_among
+from .selection import bearing
 
 
 def update_deals(catalog: Catalog, changes: Changes, batches: Iterable[list[str]], settings: FusionSettings) -> None:
@@ -56,19 +58,36 @@ class _Ledger:
         )
 
         shadows = self._shadows(self._shadowed)
-        outshone = {
-            key
-            for link, before in self._shadowed.items()
-            for key, shadow in shadows[link].items()
-            if key not in records and before.get(key) != shadow
-        }
+        outshone = self._outshone(shadows, records.keys())
         self._shadowed.clear()
         for deal in self._delete(outshone):
             records[deal.key] = Record([claim for story in catalog.stories("key", deal.claims) for claim in story])
-        shadows |= self._shadows({link for key in outshone for link in records[key].price_links} - shadows.keys())
         for key, record in records.items():
             record.shadow = Shadow.deepest(shadows[link][key] for link in record.price_links)
         self._insert(fuse(list(records.values()), self._settings, self._rulings))
+
+    def _outshone(self, shadows: dict[str, dict[str, Shadow]], new: Container[str]) -> set[str]:
+        """The other deals whose shadow has changed enough to matter. Adds all their links to `shadows`.
+
+        A well-known deal has hundreds of rivals, and one more report of it makes a difference to next to none.
+        """
+        changed = {
+            key
+            for link, before in self._shadowed.items()
+            for key, shadow in shadows[link].items()
+            if key not in new and before.get(key) != shadow
+        }
+        sql = "SELECT deal, reports, link FROM json_each(?) JOIN links ON deal = value WHERE reports IS NOT NULL"
+        links: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        for key, reports, link in self._catalog.execute(sql, (pack(changed),)):
+            links[key, reports].append(link)
+        shadows |= self._shadows(set().union(*links.values()) - shadows.keys())
+        found, earlier = set[str](), shadows | self._shadowed
+        for (key, reports), own in links.items():
+            was, now = (Shadow.deepest(among[link][key] for link in own) for among in (earlier, shadows))
+            if was != now and bearing(was, reports) != bearing(now, reports):
+                found.add(key)
+        return found
 
     def _neighbours(self, links: set[str]) -> Iterator[tuple[str, Stories]]:
         catalog = self._catalog

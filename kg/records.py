@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import IntEnum, StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -131,20 +131,19 @@ class Testimony:
         body = self.sentence.rpartition(") - ")[2]
         return "".join(re.findall(r"\w+", TICKER.sub("", body))).casefold()
 
-    @cached_property
-    def links(self) -> set[str]:
+    @property
+    def links(self) -> frozenset[str]:
         """Stories bear on each other only if they share a link: a pair of parties, or a party and a figure."""
-        pairs = combinations(sorted(self.parties, key=lambda party: party.entity), 2)
-        return self.price_links.union(f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role)
+        return _links(self.parties, self._sums)[0]
 
-    @cached_property
-    def price_links(self) -> set[str]:
-        from ..extractors.places import is_government
+    @property
+    def price_links(self) -> frozenset[str]:
+        return _links(self.parties, self._sums)[1]
 
-        sums = [money for money in (self.claim.amount, self.claim.conversion) if money]
-        # A government deals in every figure, so its figures say little.
-        parties = [party for party in self.parties if not is_government(party.label)] or self.parties
-        return {f"{party.entity} {money.currency} {money.value:.1e}" for party in parties for money in sums}
+    @property
+    def _sums(self) -> tuple[str, ...]:
+        amount, conversion = self.claim.amount, self.claim.conversion
+        return tuple([f"{money.currency} {money.value:.1e}" for money in (amount, conversion) if money])
 
     @property
     def order(self) -> tuple[date, str]:
@@ -168,6 +167,18 @@ class Testimony:
         sides = {role: [party for party in self.parties if party.role == role] for role in Role}
         subjects = sides.pop(frame.subject)
         return subjects, predicate, sides.get(frame.object) or next(filter(None, sides.values()), [])
+
+
+@lru_cache(maxsize=1 << 14)
+def _links(parties: tuple[DealParty, ...], sums: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    """All of them, and those of a figure. Most claims of a large deal have the same."""
+    from ..extractors.places import is_government
+
+    # A government deals in every figure, so its figures say little.
+    telling = [party for party in parties if not is_government(party.label)] or parties
+    priced = frozenset(f"{party.entity} {figure}" for party in telling for figure in sums)
+    pairs = combinations(sorted(parties, key=lambda party: party.entity), 2)
+    return priced.union(f"{one.entity} {other.entity}" for one, other in pairs if one.role != other.role), priced
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,16 +61,16 @@ class _Regrouping:
         return list(filter(None, claims)), self._replaced
 
     def _near(self, story: Story) -> set[Group]:
-        return {one for link in story.links for one in self._linked.get(link, ())}
+        return set[Group]().union(*map(self._linked.__getitem__, story.links))
 
     def _is_drawn_away(self, story: Story, home: Group) -> bool:
         """It chose its home over every other settled group before, and would again."""
         near = self._near(story)
-        rival = _best(story, [one for one in near if one not in self._settled])
+        rival = _best(story, near.difference(self._settled))
         return rival is not None and (home not in near or _best(story, [rival, home]) is rival)
 
     def _add(self, story: Story, chosen: Group) -> None:
-        chosen.add(story)
+        chosen.stories.append(story)
         for link in story.links:
             self._linked[link].add(chosen)
 

@@ -5,14 +5,16 @@ from enum import StrEnum
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..documents.claim import Status
-from .features import Record
+from .features import SHADOW_COLUMN, Record
+from .forest import Forest
 from .records import Testimony
-
-if TYPE_CHECKING:
-    from .forest import Forest
+from .rivals import Shadow
 
 MODELS = Path(__file__).parent / "models"
 CLAIM_FOREST, STATUS_FOREST = MODELS / "claims.npz", MODELS / "statuses.npz"
@@ -53,15 +55,25 @@ def select(record: Record, selector: Selector) -> Selection:
     return Selection(ranked, record.reports[-1].claim.status, ranked[0].claim.confidence)
 
 
-def by_forests(record: Record, claims: "Forest", statuses: "Forest") -> Selection:
+def by_forests(record: Record, claims: Forest, statuses: Forest) -> Selection:
     return _by_chances(record, claims.predict(_claim_rows(record)), statuses)
+
+
+def bearing(shadow: Shadow, reports: int) -> tuple[int, bool]:
+    """Equal for two shadows that give a deal with so many reports the same selection."""
+    return int(_shadow_cuts().searchsorted(float(np.float32(shadow.reports / reports)))), shadow.is_echo
+
+
+@cache
+def _shadow_cuts() -> NDArray[np.float64]:
+    return _shipped_forests()[0].cuts(SHADOW_COLUMN)
 
 
 def _claim_rows(record: Record) -> list[list[float]]:
     return [list(record.claim_features(testimony).values()) for testimony in record.claims]
 
 
-def _by_chances(record: Record, chances: list[float], statuses: "Forest") -> Selection:
+def _by_chances(record: Record, chances: list[float], statuses: Forest) -> Selection:
     """The confidence is the forest's estimate that the best claim has the deal's parties and final price."""
     ranked = sorted(zip(chances, record.claims, strict=True), key=lambda pair: (pair[1].claim.amount is None, -pair[0]))
     said = [status for status in Status if status in record.statuses]
@@ -78,7 +90,5 @@ def _by_chances(record: Record, chances: list[float], statuses: "Forest") -> Sel
 
 
 @cache
-def _shipped_forests() -> tuple["Forest", "Forest"]:
-    from .forest import Forest
-
+def _shipped_forests() -> tuple[Forest, Forest]:
     return Forest.load(CLAIM_FOREST), Forest.load(STATUS_FOREST)

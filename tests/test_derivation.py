@@ -11,16 +11,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dealgraph.documents.relation import Stance, Tie
-from dealgraph.kg import derive
+from dealgraph.kg import derive, features, ledger
 from dealgraph.kg.catalog import Catalog
 from dealgraph.kg.changes import Touched
 from dealgraph.kg.entity_lists import Listed
-from dealgraph.kg.features import records_of
+from dealgraph.kg.features import SHADOW_COLUMN, records_of
 from dealgraph.kg.fusion import FusionSettings, Rulings, fuse
+from dealgraph.kg.grouping import closeness
 from dealgraph.kg.records import Action, Decision, Findings, Stage
 from dealgraph.kg.store import Store
 from dealgraph.kg.writer import Writer
-from tests.stores import Said, Told, quads
+from tests.stores import Said, Told, put, quads
 
 FIRMS = [
     "Acme Corp=AC@ACM", "Acme", "AC", "Acme AG", "Acme Systems Inc=Acme", "Acme Motor Corp@ACM", "Bolt Inc", "Bolt",
@@ -151,3 +152,57 @@ def test_any_history_gives_the_catalog_of_a_build_at_once(seed):
         fill(writer, held, decisions)
         derive_only(writer)
         assert found == tables(writer.catalog)
+
+
+def test_a_growing_deal_has_its_rivals_fused_again_only_when_that_can_change_them(monkeypatch):
+    fused = []
+    monkeypatch.setattr(ledger, "fuse", lambda records, *rest: fused.append(len(records)) or fuse(records, *rest))
+    rivals = [Said("2008-01-10", f"Acme pays $5 billion for {name}.", "Acme Corp", name) for name in ("Cask", "Eddy")]
+    reports = [Said("2008-01-10", f"Acme pays $5 billion, says {n}.", "Acme Corp", "Bolt Inc") for n in range(400)]
+    with in_memory() as writer:
+        keys = set()
+        for number, said in enumerate(rivals + reports):
+            keys.add(said.document().key)
+            writer.shelf.put(said.document(), said.findings())
+            if number < 40 or number > 395:
+                derive_only(writer)
+                for deal in fuse(records_of(writer.catalog.stories("document", keys)), FusionSettings(), Rulings()):
+                    assert writer.catalog.deal(deal.key) == deal
+    assert 3 in fused[3:] and fused[-3:] == [1, 1, 1]
+
+
+def test_the_shadow_column_is_that_of_the_feature():
+    with in_memory() as writer:
+        writer.shelf.put(*(pair := article(random.Random(0), FIRMS, 0)))
+        derive_only(writer)
+        (record,) = records_of(writer.catalog.stories("document", [pair[0].key]))
+    assert list(record.claim_features(record.claims[0]))[SHADOW_COLUMN] == "overshadowed"
+
+
+@given(st.integers(0, 10**6))
+def test_a_price_is_supported_by_the_voices_that_are_close_to_it(seed):
+    chance = random.Random(seed)
+    with pytest.MonkeyPatch.context() as patch, in_memory() as writer:
+        patch.setattr(features, "_PRICES_AT_ONCE", 2)
+        for number in range(chance.randint(1, 9)):
+            price = chance.choice(["$100 million", "$95 million", "$99.5 million", "66 million euros", "a secret"])
+            said = Said(chance.choice(DAYS), f"It is {price}, says {number}.", "Acme Corp", "Bolt Inc")
+            writer.shelf.put(said.document(), said.findings())
+        derive_only(writer)
+        stories = writer.catalog.stories("key", writer.catalog.column("SELECT key FROM claims"))
+        record = features.Record([claim for story in stories for claim in story])
+        prices = [price for voice in record.voices if (price := record.prices[voice.key])]
+        for claim in record.claims:
+            ratios = [closeness(record.prices[claim.key], price) or 0 for price in prices]
+            for name, least in (("values ratio", 0.995), ("close values ratio", 0.95)):
+                share = sum(ratio >= least for ratio in ratios) / len(ratios) if ratios else -1
+                assert record.claim_features(claim)[name] == pytest.approx(share)
+
+
+def test_documents_follow_a_name_to_its_new_entity(tmp_path):
+    early = [Told("2008-01-10", "Acme", "owns", "Bolt Inc", "owns"), Said("2008-01-11", "$5 billion.", "Acme", "Cask")]
+    late = [Said(f"2008-02-1{n}", f"${n} billion.", "Acme Corp=Acme", "Eddy Plc") for n in (1, 2, 3)]
+    assert any("/entity/acme>" in quad for quad in quads(put(tmp_path / "steps", *early)))
+    found = quads(put(tmp_path / "steps", *late))
+    assert found == quads(put(tmp_path / "at-once", *early, *late))
+    assert not any("/entity/acme>" in quad for quad in found)
