@@ -9,11 +9,14 @@ is saved in FOLDER, so the same command carries on where it stopped.
 import json
 import random
 import resource
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,13 +25,16 @@ import click
 from replay import Replay
 from running import PROGRAM, table, timed
 
-from dealgraph.kg import browse, browse_entity, browse_relations
+from dealgraph.documents.document import Document
+from dealgraph.kg import browse
 from dealgraph.kg.catalog import Catalog
 from dealgraph.kg.records import Stage
 from dealgraph.kg.store import Store
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 Result = dict[str, Any]
+# Each leaves a new file in each index, and RocksDB holds up a write that finds twenty.
+ADDITIONS = 25
 
 
 @click.command(help=__doc__)
@@ -51,7 +57,8 @@ def main(
     for size in sizes:
         plan[f"write {size}"] = partial(write, analysed, store, size - step, size, stages)
         if size in (sizes[0], sizes[-1]):
-            plan[f"add {size}"] = partial(add_ten, analysed, store, size, only)
+            plan[f"finish {size}"] = partial(finish, store)
+            plan[f"add {size}"] = partial(add_ten, analysed, store, only)
             plan[f"read {size}"] = partial(read, store)
     plan["models"] = partial(models, analysed, stages)
 
@@ -71,70 +78,102 @@ def analyse(data: Path, store: Path, only: str) -> Result:
     }
 
 
-def write(analysed: Path, store: Path, start: int, stop: int, stages: set[Stage]) -> Result:
-    """All of the writer's work, and none of the replay's."""
+class _Paused(Exception):
+    """Leaves the writer as Ctrl-C does, so that the pieces together are one long ingest."""
+
+
+class _Clock:
+    """Adds up the seconds spent within it. CPU time includes Oxigraph's background threads."""
+
     wall = cpu = 0.0
-    with Store(analysed).read() as source, Store(store).write(create=True) as writer:
+
+    def __enter__(self) -> None:
+        self.wall, self.cpu = self.wall - time.perf_counter(), self.cpu - time.process_time()
+
+    def __exit__(self, *_: object) -> None:
+        self.wall, self.cpu = self.wall + time.perf_counter(), self.cpu + time.process_time()
+
+
+def write(analysed: Path, store: Path, start: int, stop: int, stages: set[Stage]) -> Result:
+    """All of the writer's work up to a publication, and none of the replay's."""
+    clock, own = _Clock(), 0.0
+    with suppress(_Paused), Store(analysed).read() as source, Store(store).write(create=True) as writer:
         for document, findings in Replay(source.catalog).articles(start, stop, stages):
-            wall, cpu = wall - time.perf_counter(), cpu - time.process_time()
-            writer.shelf.missing_stages(document, findings.versions)
-            writer.shelf.put(document, findings)
-            wall, cpu = wall + time.perf_counter(), cpu + time.process_time()
-        wall, cpu = wall - time.perf_counter(), cpu - time.process_time()
-    wall, cpu = wall + time.perf_counter(), cpu + time.process_time()
+            with clock:
+                writer.shelf.missing_stages(document, findings.versions)
+                writer.shelf.put(document, findings)
+        own = clock.cpu - time.thread_time()
+        with clock:
+            writer.publish()
+        own += time.thread_time()
+        raise _Paused
     with Store(store).read() as snapshot:
         catalog = snapshot.catalog
         counts = {name: catalog.value(f"SELECT count(*) FROM {name}") for name in ("deals", "entities")}
         counts |= {"relations": browse.count_relations(catalog), "ties": browse.count_ties(catalog)}
     return {
-        "wall ms": 1000 * wall / (stop - start),
-        "cpu ms": 1000 * cpu / (stop - start),
-        "peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6),
-        "disk GB": sum(path.stat().st_size for path in store.rglob("*")) / 1e9,
-        "snapshots": len(list((store / "graphs").iterdir())),
+        "wall ms": 1000 * clock.wall / (stop - start),
+        "cpu ms": 1000 * clock.cpu / (stop - start),
+        "own ms": 1000 * own / (stop - start),
+        **footprint(store),
         **counts,
     }
 
 
-def add_ten(analysed: Path, store: Path, size: int, only: str) -> Result:
-    """Five times, with articles drawn from the next copy of the corpus and read by the real models."""
-    chance, file, wall, cpu = random.Random(size), store.with_name("ten.jsonl"), [], []
-    for _ in range(5):
-        with Store(analysed).read() as source:
-            replay = Replay(source.catalog)
-            drawn = chance.sample(range(size, size + len(replay)), 10)
-            articles = [document for n in drawn for document, _ in replay.articles(n, n + 1, {Stage.DEALS})]
+def finish(store: Path) -> Result:
+    """The merging of files with which a large ingest ends."""
+    clock = _Clock()
+    with clock, Store(store).write():
+        pass
+    return {"wall": clock.wall, "cpu": clock.cpu, **footprint(store)}
+
+
+def footprint(store: Path) -> Result:
+    return {
+        "peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6),
+        "disk GB": sum(path.stat().st_size for path in store.rglob("*")) / 1e9,
+        "snapshots": len(list((store / "graphs").iterdir())),
+    }
+
+
+def add_ten(analysed: Path, store: Path, only: str) -> Result:
+    """Many times in a row, with articles drawn from the next copy of the corpus and read by the real models.
+
+    Every fifth time, one of the ten tells again of one of the deals with most claims.
+    """
+    file, wall, cpu = store.with_name("ten.jsonl"), [], []
+    with Store(analysed).read() as source:
+        replay = Replay(source.catalog)
+        with Store(store).read() as snapshot:
+            size = snapshot.catalog.value("SELECT count(*) FROM documents")
+            largest = largest_deals(snapshot.catalog, ADDITIONS // 5)
+        drawn = random.Random(size).sample(range(size, size + len(replay)), 10 * ADDITIONS)
+        articles = [document for n in drawn for document, _ in replay.articles(n, n + 1, {Stage.DEALS})]
+    for n, (_, article) in enumerate(largest):
+        articles[50 * n + 40] = replace(article, text=f"{article.text} {size}")
+    for start in range(0, len(articles), 10):
         rows = (
-            {"title": a.title, "published": str(a.published), "text": a.text.partition("\n\n")[2]} for a in articles
+            {"title": a.title, "published": str(a.published), "text": a.text.partition("\n\n")[2]}
+            for a in articles[start : start + 10]
         )
         file.write_text("".join(json.dumps(row) + "\n" for row in rows))
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         wall.append(timed(PROGRAM, "ingest", file, "--store", store, "--only", only).seconds)
         cpu.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return {"wall": sorted(wall), "cpu": sorted(cpu)}
+    return {"wall": wall, "cpu": cpu, "claims": [claims for claims, _ in largest]}
+
+
+def largest_deals(catalog: Catalog, limit: int) -> list[tuple[int, Document]]:
+    """Each one's number of claims, and the document of its earliest."""
+    rows = catalog.execute(
+        "SELECT claims, document FROM deals JOIN claims USING (key) ORDER BY claims DESC, key LIMIT ?", (limit,)
+    )
+    return [(claims, document) for claims, key in rows.fetchall() if (document := catalog.document(key))]
 
 
 def read(store: Path) -> Result:
     pages = [sys.executable, Path(__file__).with_name("pages.py"), store, "--requests", "20"]
-    with Store(store).read() as snapshot:
-        browsed = browse_busiest(snapshot.catalog)
-    return {"pages": subprocess.check_output(pages, text=True), "browsed": browsed}
-
-
-def browse_busiest(catalog: Catalog) -> list[list[object]]:
-    """For the entities that most documents name: the first page under every heading, and of their documents."""
-    rows = []
-    for key in catalog.column("SELECT key FROM entity_ranks JOIN entities USING (n) ORDER BY mentions DESC LIMIT 3"):
-        started = time.perf_counter()
-        headings = browse_relations.headings(catalog, key)
-        for heading in headings:
-            browse_relations.related(catalog, key, heading, 10)
-        documents = browse_entity.count_sources(catalog, key)
-        browse_entity.sources_naming(catalog, key, 10)
-        milliseconds = round(1000 * (time.perf_counter() - started))
-        relations = catalog.value("SELECT total(reports) FROM connections WHERE ? IN (subject, object)", key)
-        rows.append([key, f"{documents:,}", f"{relations:,.0f}", milliseconds])
-    return rows
+    return {"pages": subprocess.check_output(pages, text=True)}
 
 
 def models(analysed: Path, stages: set[Stage]) -> Result:
@@ -157,19 +196,21 @@ def report(results: dict[str, Result], sizes: range) -> None:
     counts, rows = ("deals", "entities", "relations", "ties", "snapshots"), []
     for size in sizes:
         row = results[f"write {size}"]
-        wall, cpu = row["wall ms"], row["cpu ms"]
-        figures = wall, cpu, cpu + model, (cpu + model) / (first + model), row["peak GB"], row["disk GB"]
-        rows.append(
-            [f"{size:,}", *(f"{one:.2f}" for one in figures), round(1000 / cpu), *(f"{row[c]:,}" for c in counts)]
-        )
-    times = "writer wall ms", "writer CPU ms", "with the models", "against the first"
-    table(("articles", *times, "peak GB", "disk GB", "writer's articles a CPU second", *counts), rows)
+        wall, cpu, own = row["wall ms"], row["cpu ms"], row["own ms"]
+        figures = wall, cpu, own, cpu + model, (cpu + model) / (first + model), row["peak GB"], row["disk GB"]
+        rows.append([f"{size:,}", *(f"{one:.2f}" for one in figures), *(f"{row[name]:,}" for name in counts)])
+    times = "writer wall ms", "writer CPU ms", "of it outside Oxigraph's threads", "with the models"
+    table(("articles", *times, "against the first", "peak GB", "disk GB", *counts), rows)
     for size in sorted({sizes[0], sizes[-1]}):
-        added, browsed = results[f"add {size}"], results[f"read {size}"]
-        seconds = [[kind, f"{added[kind][2]:.1f}", f"{added[kind][-1]:.1f}"] for kind in ("wall", "cpu")]
-        table((f"seconds to add ten to {size:,}", "median", "slowest"), seconds)
-        table(("entity", "documents", "relations", "ms to browse"), browsed["browsed"])
-        print(browsed["pages"])
+        merged, added = results[f"finish {size}"], results[f"add {size}"]
+        print(f"At {size:,} the closing merge takes {merged['wall']:.0f} s ({merged['cpu']:.0f} s of CPU),", end=" ")
+        print(f"and leaves {merged['disk GB']:.1f} GB. The largest deals have {added['claims']} claims.\n")
+        seconds = [
+            [kind, *(f"{one:.1f}" for one in (statistics.median(times), max(times), max(times[4::5])))]
+            for kind, times in (("wall", added["wall"]), ("cpu", added["cpu"]))
+        ]
+        table((f"seconds to add ten, {len(added['wall'])} times", "median", "slowest", "with a largest deal"), seconds)
+        print(results[f"read {size}"]["pages"])
 
 
 if __name__ == "__main__":

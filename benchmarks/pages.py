@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -30,7 +31,9 @@ def addresses(catalog: Catalog, count: int) -> dict[str, list[str]]:
     chance = random.Random(0)
 
     def drawn(sql: str) -> list[str]:
-        return [quote(str(value)) for value in chance.choices(catalog.column(sql), k=count)]
+        """All different, or each as often as any other."""
+        values = catalog.column(sql)
+        return [quote(str(value)) for value in islice(cycle(chance.sample(values, min(count, len(values)))), count)]
 
     def filtered() -> str:
         options = {
@@ -47,12 +50,15 @@ def addresses(catalog: Catalog, count: int) -> dict[str, list[str]]:
 
     parties = catalog.column("SELECT entity FROM deal_parties")
     busiest = "SELECT entity FROM deal_parties GROUP BY 1 ORDER BY count(*) DESC LIMIT 10"
+    most_named = "SELECT key FROM entity_ranks JOIN entities USING (n) ORDER BY mentions DESC LIMIT 10"
+    entity_pages = catalog.value("SELECT count(*) FROM entities") // 50 + 1
     keyed = {
         "deal": ("page/deal/", "SELECT key FROM deals WHERE shown"),
         "deal, heaviest": ("page/deal/", "SELECT key FROM deals ORDER BY claims DESC LIMIT 10"),
         "claim": ("page/claim/", "SELECT key FROM claims"),
         "entity": ("page/entity/", "SELECT key FROM entities"),
         "entity, heaviest": ("page/entity/", busiest),
+        "entity, most named": ("page/entity/", most_named),
         "candidates": ("candidates?party=", "SELECT key FROM entities"),
         "candidates, heaviest": ("candidates?party=", busiest),
         "document": ("page/document/", "SELECT key FROM documents"),
@@ -63,11 +69,17 @@ def addresses(catalog: Catalog, count: int) -> dict[str, list[str]]:
         "search": ("search?q=", "SELECT substr(label, 1, 1 + n % 8) FROM entities"),
         "suggestions": ("suggestions?q=", "SELECT substr(label, 1, 1 + n % 4) FROM entities"),
     }
+    if catalog.value("SELECT 1 FROM connections"):
+        connected = "SELECT object || '/relations' FROM connections GROUP BY object ORDER BY count(*) DESC LIMIT 10"
+        reported = "SELECT subject || '.' || tie || '.' || object FROM connections ORDER BY reports DESC LIMIT 10"
+        keyed["relations, heaviest"] = "page/entity/", connected
+        keyed["connection, heaviest"] = "page/connection/", reported
     return {
         "home": [""] * count,
         "deals": [f"deals?{filtered()}" for _ in range(count)],
         **{name: [path + key for key in drawn(sql)] for name, (path, sql) in keyed.items()},
         "documents": [f"documents?page={chance.randint(1, 500)}" for _ in range(count)],
+        "entities": [f"entities?page={chance.choice([1, chance.randint(1, entity_pages)])}" for _ in range(count)],
         "ontology": ["page/ontology"] * count,
         "query": ["query"] * count,
     }
