@@ -6,7 +6,8 @@ from .document import DocumentKind
 
 _SHORTEST_CALL = 1_000
 _LONGEST_RELEASE = 8_000
-_SHORTEST_REPORT = 20_000
+_SHORTEST_REPORT = 5_000
+_LONG_REPORT = 20_000
 _OPENING = 20_000
 
 CALL_TITLE = re.compile(
@@ -33,8 +34,7 @@ def kind_of(title: str | None, body: str) -> DocumentKind:
     if ("perador" in opening or "rator" in opening or "RATOR" in opening) and _TURN.search(opening):
         return DocumentKind.CALL
     spoken = _is_speech(title, opening)
-    # A chairman's letter also reads like speech, and a call names the annual report in its safe harbour statement.
-    if len(body) >= _SHORTEST_REPORT and _report_signs(title or "", body) >= (5 if spoken else 4):
+    if _is_report(title or "", body, spoken):
         return DocumentKind.REPORT
     return DocumentKind.CALL if spoken else DocumentKind.NEWS
 
@@ -55,8 +55,16 @@ def _is_speech(title: str | None, opening: str) -> bool:
     return we >= 2 and (announced or per_thousand("quarter", "Q1", "Q2", "Q3", "Q4", "trimestre") >= 0.2)
 
 
-def _report_signs(title: str, body: str) -> int:
-    """One for each usual part of an annual report, and three for its name at the top."""
+def _is_report(title: str, body: str, spoken: bool) -> bool:
+    """Goes by the report's name at the top, which is worth three of its usual parts."""
+    if len(body) < _SHORTEST_REPORT:
+        return False
     text = body.lower()
+    named = bool(_REPORT_NAME.search(f"{title.lower()}\n{text[:1_500]}"))
+    if len(body) < _LONG_REPORT:
+        # News of a report is as long as this and mentions its parts too, but does not have them as headings.
+        lines = text.split("\n") if named else []
+        return sum(any(line.startswith(names) for line in lines) for names in _REPORT_PARTS) >= 3
     parts = sum(any(name in text for name in names) for names in _REPORT_PARTS)
-    return parts + 3 * bool(_REPORT_NAME.search(f"{title.lower()}\n{text[:1_500]}"))
+    # A chairman's letter also reads like speech, and a call names the annual report in its safe harbour statement.
+    return parts + 3 * named >= (5 if spoken else 4)

@@ -121,8 +121,12 @@ REPORT_PARTS = "Chairman's Statement\nDirectors' Report\nIndependent Auditor\nCo
         ("Acme files annual report", REPORT_PARTS, DocumentKind.NEWS),
         (None, REPORT_PARTS + "Turnover rose in the year.\n" * 1000, DocumentKind.REPORT),
         (None, "Annual Report 2020\n" + SPEECH * 10 + REPORT_PARTS, DocumentKind.REPORT),
+        ("Acme Annual Report 2020", REPORT_PARTS + SPEECH * 4, DocumentKind.REPORT),
+        ("Acme Annual Report 2020", REPORT_PARTS + "Turnover rose in the year.\n" * 200, DocumentKind.REPORT),
+        ("Acme meets investors", REPORT_PARTS + "Turnover rose in the year.\n" * 200, DocumentKind.NEWS),
+        ("Acme files annual report", REPORT_PARTS.replace("\n", " and ") * 70, DocumentKind.NEWS),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_kind(title, body, kind):
     assert make_document(body, title=title).kind == kind
