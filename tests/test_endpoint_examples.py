@@ -67,17 +67,7 @@ def test_each_finds_something_in_the_demo(tmp_path):
             example.title: server.query(example.query, "text/csv, application/n-triples") for example in examples()
         }
     assert {answer.status for answer in answers.values()} == {200}
-    demo = open_store(tmp_path)
-    # These need what not every model, or set of samples, yields.
-    is_there = {
-        "The largest deals that fell through": demo.deals(status="cancelled"),
-        "An annual report's summary": demo.query("SELECT * { ?summary oee:summarizes/a oee:AnnualReport }"),
-        "Who partners with a company": demo.query("SELECT * { ?one oee:partnerOf ?other }"),
-        "Current executives": demo.query("SELECT * { ?person oee:executiveOf ?company }"),
-        "Revenue and guidance, quarter by quarter": demo.query("SELECT * { ?figure oee:metric 'revenue' }"),
-    }
-    empty = [title for title, answer in answers.items() if answer.body.count(b"\n") < 2]
-    assert empty == [title for title, found in is_there.items() if not found]
+    assert [title for title, answer in answers.items() if answer.body.count(b"\n") < 2] == []
 
 
 def test_the_manual_shows_each_as_it_is():
