@@ -169,6 +169,19 @@ def test_pairs_in_a_spreadsheets_csv_give_the_same_answers(tmp_path):
     assert rows("relations", "--pairs", tmp_path / "pairs.csv") == rows("relations", "--pairs", clean)
 
 
+def test_pairs_are_cleaned_like_documents(tmp_path):
+    expected = rows("relations", "--pairs", write_lines(tmp_path / "clean.jsonl", PAIRS[:1]))
+    sentence = PAIRS[0]["sentence"].replace("parceria", "parc&#101;ria")
+    file = write_lines(tmp_path / "pairs.jsonl", [PAIRS[0] | {"sentence": f"\x1b[31m{sentence}\x1b[0m"}])
+    file.write_text(f"// exported on Monday\n{file.read_text()}")
+    assert rows("relations", "--pairs", file) == expected
+
+
+def test_a_table_of_pairs_with_no_rows_is_a_failure(tmp_path):
+    (tmp_path / "pairs.csv").write_text("sentence,subject,object\n")
+    assert "the file holds no records" in run("relations", "--pairs", tmp_path / "pairs.csv", status=1).stderr
+
+
 def test_a_pair_without_its_object_is_named_by_line(tmp_path):
     file = write_lines(tmp_path / "pairs.jsonl", [PAIRS[0], {"sentence": "A Norvex cresceu.", "subject": "Norvex"}])
     result = run("relations", "--pairs", file, status=1)

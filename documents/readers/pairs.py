@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ..cleaning import clean_text
 from .columns import ColumnFinder, missing_column, with_named
 from .json_records import json_values
 from .records import Row
@@ -30,14 +31,19 @@ def read_pairs(paths: Iterable[str | Path], options: ReadOptions) -> Iterator[tu
 
 def _pairs(source: Source) -> Iterator[tuple[str, Row] | Failure]:
     columns = with_named(_COLUMNS, source.options.columns)
-    is_json = source.opening.lstrip().startswith(("{", "["))
+    is_json = source.suffix in (".jsonl", ".ndjson") or source.opening.lstrip().startswith(("{", "["))
+    row = None
     for row in _json_rows(source, ColumnFinder(columns)) if is_json else table_rows(source, _COLUMNS, NEEDED):
         if isinstance(row, Failure):
             yield row
         elif missing := [field for field in NEEDED if not _is_text(row.values.get(field))]:
             yield source.failure(missing_column(missing[0], columns, (), "text under"), row.line)
         else:
+            worded = {field: text for field in (*NEEDED, "relation") if _is_text(text := row.values.get(field, ""))}
+            row.values.update({field: clean_text(text) for field, text in worded.items()})
             yield source.label, row
+    if row is None:
+        yield source.failure("the file holds no records")
 
 
 def _json_rows(source: Source, finder: ColumnFinder) -> Iterator[Row | Failure]:
