@@ -1,6 +1,6 @@
 """The work on one document: a pure function of the document and the settings, the same in any process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
@@ -56,12 +56,14 @@ class Analyst:
         versions = self.versions(stages, document.kind)
         if not versions:
             return Findings({})
-        language, issuer = reading_language(document.text) or Language.ENGLISH, issuer_of(document)
+        # Publishers keep "Acme Inc" on one line with a no-break space. A plain one in its place moves no offset.
+        plain = replace(document, text=document.text.replace("\xa0", " ").replace("\u202f", " "))
+        language, issuer = reading_language(plain.text) or Language.ENGLISH, issuer_of(plain)
         claims, relations, summary = [], [], None
         if version := versions.get(Stage.DEALS):
-            claims = _deal_extractor(self.deals, language, version).claims(document)
+            claims = _deal_extractor(self.deals, language, version).claims(plain)
         if Stage.RELATIONS in versions:
-            relations = self.relation_extractor().relations(document, language)
+            relations = self.relation_extractor().relations(plain, language)
         if Stage.SUMMARIES in versions and language == Language.ENGLISH:
             summary = self.summary(document, issuer)
         return Findings(versions, tuple(claims), summary, issuer, fiscal_year_of(document), tuple(relations))
