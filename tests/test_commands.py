@@ -10,6 +10,7 @@ import pyshacl
 import pytest
 import rdflib
 
+from dealgraph.app.commands.output import DEAL_TABLE, print_rows
 from dealgraph.documents.rows import EXTRACTED_COLUMNS, FUSED_COLUMNS
 from dealgraph.extractors.model import SHIPPED_MODEL, ExtractorSettings
 from dealgraph.kg.store import Store
@@ -60,6 +61,16 @@ def test_compressed_files_and_standard_input(tmp_path, compress):
     )
 
 
+@pytest.mark.parametrize("command", ["extract", "relations"])
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_no_break_spaces_change_no_finding_and_stay_in_the_evidence(tmp_path, command, space):
+    plain = samples()[:6]
+    spaced = [sample | {"text": sample["text"].replace(" ", space)} for sample in plain]
+    expected, found = (rows(command, write_lines(tmp_path / "a.jsonl", records)) for records in (plain, spaced))
+    assert any(space in row["evidence"][0]["text"] for row in found)
+    assert json.loads(json.dumps(found, ensure_ascii=False).replace(space, " ")) == expected
+
+
 def test_plain_text_without_a_date_has_no_date(tmp_path):
     (tmp_path / "note.txt").write_text(PURCHASE["text"])
     (deal,) = rows("extract", tmp_path / "note.txt")
@@ -89,6 +100,22 @@ def test_filters_sorting_and_formats(ingested):
     table = list(csv.DictReader(io.StringIO(run("deals", "--store", ingested, "--format", "csv").stdout)))
     assert [row["uri"] for row in table] == [deal["uri"] for deal in listed()]
     assert "52,000,000,000" in run("deals", "--store", ingested, "--format", "table").stdout
+
+
+@pytest.mark.parametrize("width", [40, 80, 100, 120, 130, 200])
+def test_a_table_keeps_every_word_whole_on_any_terminal(ingested, width, monkeypatch, capsys):
+    deals = rows("deals", "--store", ingested)
+    monkeypatch.setenv("COLUMNS", str(width))
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    print_rows(deals, DEAL_TABLE, "table")
+    printed = capsys.readouterr().out
+    names = [name for deal in deals for role in ("payers", "payees", "targets") for name in deal[role]]
+    words = [word for name in names for word in name.split() if len(word) < 13]
+    assert [word for word in [*DEAL_TABLE, "52,000,000,000", *words] if word not in printed] == []
+
+
+def test_help_cuts_no_description_short():
+    assert "...\n" not in run("--help").stdout.partition("Commands:")[2]
 
 
 def test_text_stays_text_in_csv_and_tables(tmp_path):

@@ -79,7 +79,7 @@ def summarize(
     options: "ReadOptions",
     **settings: Any,
 ) -> None:
-    """Print the bullets of each earnings call, and the narrative of each annual report."""
+    """Print the summary of each earnings call and annual report."""
     from ...documents.document import DocumentKind
     from ...documents.language import Language
     from ...documents.readers import Failure, read_documents

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..ingest import Run
 
 _QUIET_SECONDS = 30
+_NARROWEST = 13
 DEAL_TABLE = ("kind", "payers", "payees", "targets", "amount", "currency", "date", "status", "confidence")
 
 
@@ -48,8 +49,9 @@ def printable(text: str) -> str:
 
 def _print_table(rows: list[Mapping[str, Any]], columns: Sequence[str]) -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
     from ...documents.rows import cell
@@ -57,17 +59,32 @@ def _print_table(rows: list[Mapping[str, Any]], columns: Sequence[str]) -> None:
     if not rows:
         say("No results.")
         return
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-    for column in columns:
+    console = Console(width=None if sys.stdout.isatty() else 200)
+    shown = {
+        column: [
+            f"{v:,}" if type(v := row[column]) in (int, float) and v > 9999 else printable(cell(v)) for row in rows
+        ]
+        for column in columns
+    }
+    table, needed = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False), 0
+    for column, texts in shown.items():
         is_number = any(type(row[column]) in (int, float) for row in rows)
-        is_short = all(len(cell(row[column])) <= 13 for row in rows)
-        table.add_column(
-            column, justify="right" if is_number else "left", overflow="fold", no_wrap=is_number or is_short
-        )
-    for row in rows:
-        values = (row[column] for column in columns)
-        table.add_row(*(Text(f"{v:,}" if type(v) in (int, float) and v > 9999 else printable(cell(v))) for v in values))
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+        width = max(map(cell_len, [column, *texts]))
+        is_whole = is_number or width <= _NARROWEST
+        table.add_column(column, justify="right" if is_number else "left", overflow="fold", no_wrap=is_whole)
+        needed += 2 + (width if is_whole else _NARROWEST)
+    records = zip(*shown.values(), strict=True)
+    if needed - 2 <= console.width:
+        for record in records:
+            table.add_row(*map(Text, record))
+    else:  # rich would squeeze columns to a letter a line, or to nothing
+        table = Table.grid(Column(style="bold", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+        for record in records:
+            for column, text in zip(shown, record, strict=True):
+                if text:
+                    table.add_row(column, Text(text))
+            table.add_row()
+    console.print(table)
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def _dollars(text: str) -> Decimal:
 @click.option("--limit", type=click.IntRange(0, 2**62), metavar="N")
 @shared.output_format
 def deals(store: Path, sort: str, limit: int | None, output_format: str | None, **filters: Any) -> None:
-    """List the store's deals, each fused from all that documents claim about it."""
+    """List the store's deals. Each is fused from all that documents claim about it."""
     from ...documents.rows import FUSED_COLUMNS
     from ...kg.listing import DealFilter, find_deals, fused_row
     from ...kg.store import Store
@@ -58,7 +58,7 @@ def deals(store: Path, sort: str, limit: int | None, output_format: str | None, 
 @shared.store
 @shared.output_format
 def query(text_or_file: str, store: Path, output_format: str | None) -> None:
-    """Run a SPARQL query: its text, its file, or - for standard input. `oee:` and the usual prefixes are declared."""
+    """Run a SPARQL query. Give its text, its file, or - for standard input; the usual prefixes are declared."""
     import signal
 
     from ...kg.sparql import run_query
@@ -78,10 +78,10 @@ def query(text_or_file: str, store: Path, output_format: str | None) -> None:
         signal.signal(signal.SIGINT, handler)
 
 
-def _rdf_format(text: str) -> str:
+def _rdf_format(text: str, option: str) -> str:
     name = "".join(filter(str.isalnum, text.lower()))
     if _SUFFIXES.get(name, name) not in _FORMATS:
-        raise click.BadParameter(f"{text!r} is none of {', '.join(_FORMATS)}", param_hint="--format")
+        raise click.BadParameter(f"{text!r} is none of {', '.join(_FORMATS)}", param_hint=option)
     return _SUFFIXES.get(name, name)
 
 
@@ -96,7 +96,9 @@ def export(store: Path, name: str | None, output: Path | None) -> None:
     from ...kg.export import FORMATS, export
     from ...kg.store import Store
 
-    rdf_format = FORMATS[_rdf_format(name or (output and output.suffix) or "turtle")]
+    rdf_format = FORMATS[
+        _rdf_format(name or (output and output.suffix) or "turtle", "--format" if name else "--output")
+    ]
     with Store(store).read() as snapshot, click.open_file(output or "-", "wb", atomic=bool(output)) as file:
         export(snapshot, file, rdf_format)
     sys.stdout.flush()

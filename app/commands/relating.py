@@ -31,7 +31,7 @@ def relations(
     options: "ReadOptions",
     **settings: Any,
 ) -> None:
-    """Print the relations that each document states between organisations, people and places."""
+    """Print each document's relations. They link organisations, people and places."""
     from ...kg.records import Stage
     from ..analysis import Analyst
     from ..answers import RELATION_COLUMNS, relation_rows

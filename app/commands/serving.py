@@ -70,7 +70,7 @@ def _serve(store: Path, host: str, port: int, **settings: Any) -> None:
 @shared.store
 @_server_options
 def serve(store: Path, **options: Any) -> None:
-    """Serve the store: pages for people, SPARQL at /sparql, and every URI as linked data."""
+    """Serve the store's pages, SPARQL and linked data."""
     _serve(store, **options)
 
 
@@ -81,7 +81,7 @@ def serve(store: Path, **options: Any) -> None:
 )  # fmt: skip
 @_server_options
 def demo(store: Path, **options: Any) -> None:
-    """Ingest the bundled samples into a store of their own, then serve it."""
+    """Ingest and serve the bundled samples. They get a store of their own."""
     from ..api import open_store
 
     with watched_run(1) as run:

@@ -16,7 +16,7 @@ from .output import say
 @click.option("--base", metavar="MODEL", help="For relations: start from this BERT on the hub, or in this folder.")
 @click.option("--model-size", type=click.Choice(SIZES), help="For calls: the size of FLAN-T5.")
 def train(task: str, file: Path, output: Path | None, epochs: int, base: str | None, model_size: str | None) -> None:
-    """Tune an extractor or a summariser on your own labels, on a GPU if there is one."""
+    """Tune an extractor or a summariser on your own labels. It uses a GPU if there is one."""
     output = output or Path(f"{task}-model")
     if output.is_dir() and any(output.iterdir()):
         raise click.UsageError(f"{output} is not empty; name another folder with --output")

@@ -84,7 +84,7 @@ def ingest(
 @shared.scheduler
 @shared.settings(*STORE_SCOPES)
 def reextract(store: Path, add: list[str], workers: int | None, scheduler: str | None, **settings: Any) -> None:
-    """Redo, from the stored text, what an older model or other settings made."""
+    """Redo what an older model or other settings made. It needs only the stored text."""
     from ..api import open_store
 
     with watched_run(workers, scheduler) as run:
@@ -97,7 +97,7 @@ def reextract(store: Path, add: list[str], workers: int | None, scheduler: str |
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @shared.store
 def remove(ids: tuple[str, ...], store: Path) -> None:
-    """Erase documents, by id, URL or URI, with all that rested on them."""
+    """Erase documents by id, URL or URI. All that rested on them goes too."""
     from ..api import open_store
     from ..ingest import counted
 
@@ -108,7 +108,7 @@ def remove(ids: tuple[str, ...], store: Path) -> None:
 @click.argument("url", type=_base)
 @shared.store
 def rebase(url: str, store: Path) -> None:
-    """Move every URI of the store under another address, to publish it there."""
+    """Move the store's URIs under another address, to publish it."""
     from ..api import open_store
 
     open_store(store).rebase(url)
