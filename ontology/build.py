@@ -19,7 +19,7 @@ def build(extra_seeds: Iterable[Path] = (), wordnet_folder: Path | None = None) 
         from .growth import grow
         from .wordnet import open_wordnet
     except ModuleNotFoundError as error:
-        raise BuildError(f"{error}: install dealgraph[ontology]") from error
+        raise BuildError(f'{error}; building needs `pip install ".[ontology]"` in the project') from error
 
     seeds = read_seeds([*BUNDLED, *extra_seeds])
     with open_wordnet(wordnet_folder) as wordnet:
