@@ -8,7 +8,7 @@ from ..documents.language import Language
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "deals"
 # Raised whenever a change to the code changes the claims, so that `reextract` redoes them.
-_CODE_VERSION = 2
+_CODE_VERSION = 3
 
 
 @dataclass(frozen=True, slots=True)

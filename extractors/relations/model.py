@@ -4,36 +4,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...documents.digests import model_digest
-from ..model import SHIPPED_MODEL
+from ..model import SHIPPED_MODEL, ModelFolder
 
 SHIPPED_RELATIONS = SHIPPED_MODEL.with_name("relations")
 # Raised whenever a change to the code changes the relations, so that `reextract` redoes them.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
-class RelationFolder:
-    path: Path
-
-    @property
-    def encoder(self) -> Path:
-        return self.path / "encoder.onnx"
+class RelationFolder(ModelFolder):
+    """Its one tokenizer and gate serve every language."""
 
     @property
     def pairs(self) -> Path:
         return self.path / "pairs.onnx"
-
-    @property
-    def tokenizer(self) -> Path:
-        return self.path / "tokenizer.json"
-
-    @property
-    def gate(self) -> Path:
-        return self.path / "gate.json"
-
-    @property
-    def calibration(self) -> Path:
-        return self.path / "calibration.json"
 
     @property
     def files(self) -> tuple[Path, ...]:
