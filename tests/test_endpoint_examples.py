@@ -1,5 +1,6 @@
 """The example queries are right, are documented, and find something in the demo."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,10 @@ ANSWERS = {
 }  # fmt: skip
 
 
+def manual(page):
+    return (Path(__file__).parent.parent / "docs" / f"{page}.md").read_text(encoding="utf-8")
+
+
 @pytest.fixture(scope="module")
 def graph(tmp_path_factory):
     return open_store(small_store(tmp_path_factory.mktemp("store"), "https://deals.example/").path)
@@ -66,14 +71,18 @@ def test_each_finds_something_in_the_demo(tmp_path):
         answers = {
             example.title: server.query(example.query, "text/csv, application/n-triples") for example in examples()
         }
+        names = {name for page in ("endpoint", "queries") for name in re.findall(r"entity/[a-z-]+", manual(page))}
+        assert names and all(
+            server.query(f"SELECT * {{ <{name}> ?p ?o }}", "text/csv").body.count(b"\n") > 1 for name in names
+        )
     assert {answer.status for answer in answers.values()} == {200}
     assert [title for title, answer in answers.items() if answer.body.count(b"\n") < 2] == []
 
 
 def test_the_manual_shows_each_as_it_is():
-    manual = (Path(__file__).parent.parent / "docs" / "queries.md").read_text(encoding="utf-8")
-    flowing = " ".join(manual.split())
+    page = manual("queries")
+    flowing = " ".join(page.split())
     for example in examples():
         assert f"## {example.title} {example.description} ```sparql" in flowing
-        assert f"```sparql\n{example.query}```" in manual
-    assert manual.count("```sparql") == len(examples()) == 15
+        assert f"```sparql\n{example.query}```" in page
+    assert page.count("```sparql") == len(examples()) == 15
