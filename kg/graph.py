@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from functools import cache
 from itertools import chain
 from typing import IO
 
@@ -9,7 +10,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode, Quad, RdfFormat
 
 from ..ontology.terms import Terms, ontology_triples
-from .catalog import Catalog, unpack
+from .catalog import Bearer, Catalog, unpack
 from .changes import Changes
 from .rdf import Describer
 from .records import Connection, Deal, Entity, State
@@ -80,7 +81,13 @@ class GraphEditor:
     def _write_moves(self, keys: set[str], moved: dict[str, str]) -> None:
         """For documents that only name another entity now. Describing them twice is quicker than reading the graph."""
         catalog, describe, earlier = self._catalog, self._describe, copy(self._catalog)
-        earlier.party = lambda name: catalog.party(name)._replace(key=moved.get(name) or catalog.party(name).key)
+
+        @cache
+        def party(name: str) -> Bearer:
+            now = catalog.party(name)
+            return now._replace(key=moved.get(name, now.key))
+
+        earlier.party = party
         for key in keys:
             self._replace(describe.document(earlier, key), describe.document(catalog, key), describe.uris.document(key))
 
