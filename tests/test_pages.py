@@ -1,10 +1,13 @@
+from decimal import Decimal
 from urllib.parse import quote, urldefrag, urljoin
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dealgraph.documents.money import Money
 from dealgraph.endpoint.pages.documents import PART
+from dealgraph.endpoint.pages.wording import share_price
 from dealgraph.kg.browse import candidates
 from dealgraph.kg.sparql import run_query
 from dealgraph.ontology.terms import declared_names
@@ -73,6 +76,11 @@ def test_a_deal_shows_its_timeline_and_each_candidate_with_its_marked_sentence(c
     assert texts(last, ".//dd") == ["Acme Corp", "acquire", "Bolt Labs", "$900m", "1 Feb 2008"]
     marks = [(mark.get("class"), mark.text) for mark in last.iter("mark")]
     assert marks == [("payer", "Acme Corp"), ("amount", "$900 million"), ("target", "Bolt Labs")]
+
+
+def test_a_share_price_is_in_its_deals_currency():
+    assert share_price(Decimal("14.50"), Money(Decimal(450_000_000), "EUR")) == "€14.50"
+    assert share_price(Decimal("14.50"), None) == "14.50"
 
 
 def test_a_deal_answers_to_each_of_its_claims(client, store):

@@ -63,6 +63,11 @@ def money(amount: Money, qualified: bool = True) -> str:
     return f"{amount.qualifier.replace('_', ' ')} {text}" if qualified and amount.qualifier else text
 
 
+def share_price(price: Decimal, amount: Money | None) -> str:
+    """A share's price is in the currency of its deal's amount."""
+    return _sign(amount.currency) + f"{price:,f}" if amount and amount.currency else f"{price:,f}"
+
+
 def _sign(currency: str) -> str:
     return _SIGNS.get(currency, f"{currency}\N{NO-BREAK SPACE}")
 
@@ -137,7 +142,7 @@ def ruling(decision: Decision) -> str:
 FILTERS = {
     function.__name__: function
     for function in (
-        dollars, money, stated, period, opening, when, count, count_of, state_name, tie_verb, tie_name, document_kind,
-        ruling, spoken,
+        dollars, money, share_price, stated, period, opening, when, count, count_of, state_name, tie_verb, tie_name,
+        document_kind, ruling, spoken,
     )
 }  # fmt: skip
