@@ -11,7 +11,7 @@ from typing import Any
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
-from ..documents.cleaning import BadInput
+from ..documents.cleaning import BadInput, clean_line
 from ..documents.readers import Failure, ReadOptions
 from ..documents.readers.columns import ColumnFinder, missing_column, with_named
 from ..documents.readers.source import Source, read_path
@@ -55,7 +55,6 @@ _NO_VALUE = re.compile(r"|-|#.*[!?]|#?[Nn]/[Aa]|NaN|nan|null|NULL|None")
 # All zeros stands for none.
 _CNPJ = re.compile(r"cnpj:(?=.*[1-9])[\d./-]{14,18}")
 _B3_SYMBOL = re.compile(B3_SYMBOL)
-_CONTROL = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Fields = Mapping[str, list[str]]
 
@@ -134,7 +133,7 @@ def _entry(fields: Fields) -> Listed:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join(clean_line(text).split())
 
 
 def _cik(code: str) -> str:

@@ -193,6 +193,12 @@ def test_two_listed_firms_of_one_name_link_to_neither(tmp_path):
     assert not any("example.org" in quad for quad in quads(store))
 
 
+def test_a_listed_name_is_cleaned_as_a_documents_is(tmp_path):
+    (tmp_path / "list.csv").write_text("name,uri\n\x1b[1mCafe\u0301  Norte\x1b[0m,http://example.org/1\n")
+    (entry,) = read_list(tmp_path / "list.csv", ReadOptions())
+    assert entry.names == ("Café Norte",)
+
+
 def test_a_broken_list_does_not_replace_the_loaded_one(tmp_path):
     graph, file = open_store(put(tmp_path / "store", *REPORTS).path), tmp_path / "wikidata.ttl"
     load_lists(graph, tmp_path)
