@@ -130,6 +130,11 @@ class Cast:
         for end in self._known_as[name]:
             if full := self._ending_at.get(end):
                 return self._members.get(full)
+            # "The company, known as SpaceX" renames one named before, and a nickname opens with a word of the name.
+            earlier = {self._members.get(full) for at, full in self._ending_at.items() if at < end and full != name}
+            renamed = [member for member in earlier if member and _opens_with_word_of(name, member.name)]
+            if len(renamed) == 1:
+                return renamed[0]
         fitting = [member for member in dict.fromkeys(near.values()) if self._shortens(name, member.name)]
         if len(fitting) == 1 and (self._abbreviates(name, fitting[0].name) or not self._has_own_introduction(name)):
             return fitting[0]
@@ -225,6 +230,10 @@ def _places_of(words: str, text: str, start: int) -> Iterator[int]:
         if not _LETTERS.search(text[at - 1 : at] + text[at + len(words) : at + len(words) + 1]):
             yield at
         at = text.find(words, at + 1)
+
+
+def _opens_with_word_of(short: str, full: str) -> bool:
+    return any(len(word) > 3 and short.startswith(word) for word in _LETTERS.findall(full))
 
 
 def _spells(short: str, full: str) -> bool:

@@ -14,7 +14,7 @@ from .dates import DateMention
 from .mentions import find_mentions
 from .passage import Passage
 from .runtime import Scores, softmax
-from .terms import percent_at
+from .terms import is_difference, percent_at
 
 _SURE = 0.7
 # The encoder is surer of new text than it should be.
@@ -73,7 +73,7 @@ def read(outline: Outline, passage: Passage, scores: Scores) -> Reading:
             outline.language,
         ),
         stake_percent=_stake(outline.text, passage, scores),
-        price_per_share=_share_price(passage, scores),
+        price_per_share=_share_price(outline.text, passage, scores),
     )
 
 
@@ -84,12 +84,12 @@ def _stake(text: str, passage: Passage, scores: Scores) -> Decimal | None:
     return None
 
 
-def _share_price(passage: Passage, scores: Scores) -> Decimal | None:
+def _share_price(text: str, passage: Passage, scores: Scores) -> Decimal | None:
     """In the deal's own currency, as the record has no other for it."""
     price = passage.anchor.amount
     for index in _likeliest(scores[:, encoder.SHARE_PRICE]):
         amount = passage.pieces[index].value
-        if isinstance(amount, AmountMention) and may_price_a_share(amount):
+        if isinstance(amount, AmountMention) and may_price_a_share(amount) and not is_difference(text, amount.span):
             for money in filter(None, (amount.money, amount.conversion)):
                 if price is None or money.currency == price.money.currency:
                     return money.value

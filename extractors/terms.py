@@ -11,6 +11,13 @@ from ..documents.span import Span
 _PERCENT = re.compile(r"(?i)(?<![\d.,])(\d{1,3}(?:(?:\.|,(?!\d\d0\b))\d+)?)[ -]?(?:%|per ?cent|pct|por cento)")
 _EARLY_ROUNDS = {"preseed": "pre-seed", "pré-seed": "pre-seed", "pré-semente": "pre-seed", "semente": "seed"}
 _EARLY_ROUNDS |= {"anjo": "angel"}
+_DIFFERENCE_BEFORE = re.compile(
+    r"(?i)\b(?:by|(?:premium|gap|difference|increase|discount) of|an (?:extra|additional)) $"
+)
+_DIFFERENCE_AFTER = re.compile(
+    r"(?i)(?: (?:a|per|por) \w+)? (?:apart|more|less|higher|lower|above|below|short|premium"
+    r"|a mais|a menos|acima|abaixo)\b"
+)
 
 
 class _Wordings(NamedTuple):
@@ -106,3 +113,9 @@ def funding_round(text: str, amount: Span, sentence: Span, language: Language = 
     if match["early"]:
         return _EARLY_ROUNDS.get(match["early"].lower(), match["early"]).capitalize()
     return f"{'Pre-' if match['pre'] else ''}Series {match['letter']}"
+
+
+def is_difference(text: str, amount: Span) -> bool:
+    """As in "$4 a share apart" and "raised by $2 a share", which are no prices."""
+    before = _DIFFERENCE_BEFORE.search(text, max(amount.start - 20, 0), amount.start)
+    return bool(before or _DIFFERENCE_AFTER.match(text, amount.end))

@@ -80,6 +80,15 @@ def test_the_records_other_fields():
     assert [deal[field] for field in fields] == [51, 14.5, "cash", True, "about", "2015-03-09"]
 
 
+@pytest.mark.parametrize(
+    "aside",
+    ["with the two boards $3 a share apart", "raising its bid by $3 a share", "$3 per share more than it first bid"],
+)
+def test_a_difference_is_no_price_per_share(aside):
+    (deal,) = extract(f"Norvex Corp offered on Monday to buy Talon Systems for $450 million, {aside}.")
+    assert deal["price_per_share"] is None
+
+
 def test_we_is_the_company_that_speaks():
     title = "Norvex Corp (NVX) Q2 2020 Earnings Call Transcript"
     text = f"{title}\n\nGood morning, everyone.\nIn June we acquired Talon Systems for $450 million in cash."
@@ -146,6 +155,16 @@ def cast(text, *mentions, opposed=()):
             "Cask Dyne Works Corp, known as Ceda, won. Ceda paid.",
             ["Cask Dyne Works Corp", "Ceda"],
             [("Cask Dyne Works Corp", None)] * 2,
+        ),
+        (
+            "Orbit Cargo Works Corp and Talon Inc won. The Texan firm, known as OrbitX, paid.",
+            ["Orbit Cargo Works Corp", "Talon Inc", "OrbitX"],
+            [("Orbit Cargo Works Corp", None), ("Talon Inc", None), ("Orbit Cargo Works Corp", None)],
+        ),
+        (
+            "Talon Inc sued. A rival, known as OrbitX, paid.",
+            ["Talon Inc", "OrbitX"],
+            [("Talon Inc", None), ("OrbitX", None)],
         ),
         ("China Mobile Ltd rose. China paid.", ["China"], [("China", None)]),
         ("Acme said that Acme Ventures LLC paid. Acme rose.", ["Acme"], [("Acme", None)]),
