@@ -34,8 +34,10 @@ _SUPPORTS = {
     "late agreed values ratio": 0.95,
     "called superseded": 0.98,
 }
-_HEDGE = re.compile(r"(?i)\b(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b")
-_FEE = re.compile(r"(?i)\b(?:break-?(?:up)? ?fee|termination fee)")
+_HEDGE = re.compile(
+    r"(?i)\b(?=[cefmrs])(?:could|may|might|reported(?:ly)?|sources?|familiar|rumou?r\w*|estimat\w+|expected)\b"
+)
+_FEE = re.compile(r"(?i)(?=[bt])\b(?:break-?(?:up)? ?fee|termination fee)")
 _FAILED = re.compile(
     r"(?i)\b(?:fail\w+|abort\w+|abandon\w*|collaps\w+|terminat\w+|withdr[ea]w\w*|scrap\w*|drop(?:s|ped)?|block(?:ed|s)"
     r"|walk\w* away|call\w* off|(?:fell|falls?) (?:apart|through)|br(?:oke|eaks?) (?:down|off)|tried to|attempted"

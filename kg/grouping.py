@@ -6,13 +6,14 @@ from collections import defaultdict
 from decimal import Decimal
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from ..documents.claim import Kind, Role, Status
 from ..documents.partial_date import PartialDate
 from ..extractors.names import parse_name
 from ..extractors.places import is_government
 from .rates import in_dollars
-from .records import Testimony
+from .records import DealParty, Testimony
 
 # Two figures this close are one price, rounded or at another day's exchange rate.
 SAME_PRICE = 0.9
@@ -43,10 +44,26 @@ def closeness(one: dict[str | None, float], other: dict[str | None, float]) -> f
     return best
 
 
+class Sides(NamedTuple):
+    """The keys of entities. `others` are the payees and the targets."""
+
+    payers: frozenset[str]
+    others: frozenset[str]
+    targets: frozenset[str]
+
+
+_SIDES = (Role.PAYER,), (Role.PAYEE, Role.TARGET), (Role.TARGET,)
+
+
+@lru_cache(maxsize=1 << 14)
+def _sides(parties: tuple[DealParty, ...]) -> Sides:
+    return Sides(*(frozenset(party.entity for party in parties if party.role in roles) for roles in _SIDES))
+
+
 class Story:
     """One document's claims about one deal."""
 
-    __slots__ = ("claims", "lead", "links", "period", "prices", "strength")
+    __slots__ = ("claims", "lead", "links", "period", "prices", "sides", "strength")
 
     def __init__(self, claims: list[Testimony]) -> None:
         lead = self.lead = claims[0]
@@ -55,8 +72,9 @@ class Story:
         when = lead.claim.date
         self.period = _period(when) if when else None
         self.links = lead.links if len(claims) == 1 else frozenset[str]().union(*(claim.links for claim in claims))
+        self.sides = _sides(lead.parties)
         # Full, priced, fresh stories go first, and the others join them.
-        sides = len({party.role == Role.PAYER for party in lead.parties})
+        sides = bool(self.sides.payers) + bool(self.sides.others)
         self.strength = -sides, lead.claim.confidence < 0.6, not self.prices, not lead.is_fresh, lead.order
 
     @property
@@ -90,6 +108,8 @@ class Group:
         self.rounds: set[str] = set()
         self.is_open = False
         self._tallied = self._parts = self._parted = 0
+        # As last worked out, and the number of stories up to which they cannot change.
+        self._sides, self._steady = _sides(()), 0
 
     def tally(self) -> None:
         for story in self.stories[self._tallied :]:
@@ -116,11 +136,20 @@ class Group:
         self._parted = len(self.stories)
         return 2 * self._parts > len(self.stories)
 
-    def holding(self, *roles: Role) -> set[str]:
-        """Leaves out a party that only a stray report names."""
-        counts = [self._roles[role] for role in roles]
-        least = max([max(own.values(), default=0) for own in counts]) / 4
-        return {entity for own in counts for entity, count in own.items() if count >= least}
+    @property
+    def sides(self) -> Sides:
+        """Leaves out a party that only a stray report names: under a quarter as often as the commonest on its side."""
+        if self._tallied > self._steady:
+            sides, steady = [], self._tallied
+            for roles in _SIDES:
+                counts = [pair for role in roles for pair in self._roles[role].items()]
+                most = max([count for _, count in counts], default=0)
+                margins = [(entity, 4 * count - most) for entity, count in counts]
+                sides.append(frozenset(entity for entity, margin in margins if margin >= 0))
+                # One more story moves a margin by at most 1 down or 4 up. A party yet to be named has a count of 0.
+                steady = min([steady, max(most - 1, 0) // 4, *(m if m >= 0 else (-m - 1) // 4 for _, m in margins)])
+            self._sides, self._steady = Sides(*sides), self._tallied + steady
+        return self._sides
 
     def nearest(self, story: Story) -> float | None:
         """The closeness of the story's and the group's nearest prices."""
@@ -156,25 +185,25 @@ def fit(story: Story, known: Group) -> float:
         return 0
     same_kind = 3 * known.kinds.get(claim.kind, 0) >= len(known.stories)
     if near is None or near < SAME_PRICE:
-        is_same = same_kind and _is_repriced(story, known, near) and _agreement(lead, known) == 2
+        is_same = (
+            same_kind and _is_repriced(story, known, near) and _agreement(claim.kind, story.sides, known.sides) == 2
+        )
         return 0.1 + (near or 0.5) if is_same else 0
     days = known.days_from(story.period) or 0
     is_repeat = days > (730 if claim.kind == Kind.ACQUISITION else 300) and lead.is_fresh
-    if is_repeat or (agreement := _agreement(lead, known)) is None:
+    if is_repeat or (agreement := _agreement(claim.kind, story.sides, known.sides)) is None:
         return 0
     # A buyer's name and a figure are little to go on, so the figure must be the very same.
     is_enough = agreement == 2 or (near > 0.98 and (same_kind or near == 1) and days <= 370)
     return 1 + near + agreement if is_enough else 0
 
 
-def _agreement(lead: Testimony, known: Group) -> int | None:
+@lru_cache(maxsize=1 << 14)
+def _agreement(kind: Kind, told: Sides, known: Sides) -> int | None:
     """On how many of the two sides the parties agree; None where they name different ones."""
-    other_side = (Role.PAYEE, Role.TARGET)
-    payers, others = lead.holding(Role.PAYER), lead.holding(*other_side)
-    their_payers, their_others = known.holding(Role.PAYER), known.holding(*other_side)
-    if lead.claim.kind == Kind.ACQUISITION and payers & their_others and others & their_payers:
+    (payers, others, targets), (their_payers, their_others, their_targets) = told, known
+    if kind == Kind.ACQUISITION and payers & their_others and others & their_payers:
         return 1  # a merger told the other way round
-    targets, their_targets = lead.holding(Role.TARGET), known.holding(Role.TARGET)
     if targets and their_targets and not (targets & their_others or their_targets & others):
         is_renamed = others & their_others or _may_be_one(targets, their_targets)  # one unit under two names
         return 1 if payers & their_payers and is_renamed else None
@@ -184,7 +213,7 @@ def _agreement(lead: Testimony, known: Group) -> int | None:
     return sum(bool(mine & theirs) for mine, theirs in sides)
 
 
-def _may_be_one(mine: set[str], theirs: set[str]) -> bool:
+def _may_be_one(mine: frozenset[str], theirs: frozenset[str]) -> bool:
     """Entities too unlike to merge, yet one party where all else agrees: "Treasury" and "U.S.", or two Motorolas."""
     names = [[parse_name(key.replace("-", " ")).words for key in side] for side in (mine, theirs)]
     is_state = all(is_government(key.replace("-", " ")) for key in mine | theirs)
@@ -204,7 +233,7 @@ def _is_repriced(story: Story, known: Group, near: float | None) -> bool:
         return days is not None and days <= 120
     if ((days := known.days_from(story.period)) or 0) > 500:
         return False
-    if not story.lead.holding(Role.TARGET) & known.holding(Role.TARGET):
+    if not story.sides.targets & known.sides.targets:
         return near is None or near >= 0.7  # one seller may part with several units
     # A stake and a takeover are two deals; any other stray figure, such as a break fee, is a rival claim.
     if story.is_part != known.is_part:

@@ -1,6 +1,7 @@
 """Whatever the history of a store, it equals one that is built at once from what it now holds."""
 
 import random
+from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from dealgraph.documents.claim import Role
 from dealgraph.documents.relation import Stance, Tie
 from dealgraph.kg import derive, features, ledger
 from dealgraph.kg.catalog import Catalog
@@ -17,8 +19,9 @@ from dealgraph.kg.changes import Touched
 from dealgraph.kg.entity_lists import Listed
 from dealgraph.kg.features import SHADOW_COLUMN, records_of
 from dealgraph.kg.fusion import FusionSettings, Rulings, fuse
-from dealgraph.kg.grouping import closeness
-from dealgraph.kg.records import Action, Decision, Findings, Stage
+from dealgraph.kg.grouping import Group, Story, closeness
+from dealgraph.kg.records import Action, DealParty, Decision, Findings, Stage
+from dealgraph.kg.records import Testimony as Stored
 from dealgraph.kg.store import Store
 from dealgraph.kg.writer import Writer
 from tests.stores import Said, Told, put, quads
@@ -197,6 +200,25 @@ def test_a_price_is_supported_by_the_voices_that_are_close_to_it(seed):
             for name, least in (("values ratio", 0.995), ("close values ratio", 0.95)):
                 share = sum(ratio >= least for ratio in ratios) / len(ratios) if ratios else -1
                 assert record.claim_features(claim)[name] == pytest.approx(share)
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 10**6))
+def test_a_growing_group_knows_its_common_parties_and_its_nearest_day(seed):
+    chance, group, counts = random.Random(seed), Group(), Counter()
+    claims = [Said(None, "$5.", when=when).findings().claims[0] for when in ("2007", "2008-03", "2008-03-09", "2010")]
+    for number in range(150):
+        if number % 25 == 0:
+            weights = [chance.random() ** 3 for _ in "abcd"]
+        counts[payer := chance.choices("abcd", weights)[0]] += 1
+        parties = (DealParty(Role.PAYER, payer, payer),)
+        group.stories.append(Story([Stored(str(number), "", None, "", 0, "", chance.choice(claims), parties)]))
+        group.tally()
+        assert group.sides.payers == {name for name, count in counts.items() if count >= max(counts.values()) / 4}
+        start = group.stories[0].period[0] + chance.randint(-900, 900)
+        end = start + chance.choice([0, 30, 364])
+        gaps = [max(story.period[0] - end, start - story.period[1], 0) for story in group.stories]
+        assert group.days_from((start, end)) == min(gaps)
 
 
 def test_documents_follow_a_name_to_its_new_entity(tmp_path):
