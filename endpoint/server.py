@@ -34,6 +34,8 @@ def serve(
     with _listening(host, port) as listener:
         app = create_app(store, replace(settings, allowed_hosts=(*settings.allowed_hosts, name)))
         app.extensions["queries"].warm_up()
+        for shared in ("layout.html", "parts.html", "charts.html"):  # or the first visitor waits for them
+            app.jinja_env.get_template(shared)
         threads = settings.query_workers + settings.queue + _SPARE_THREADS
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
