@@ -167,7 +167,9 @@ class _Pool:
         import loky
 
         alone = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-        return loky.ProcessPoolExecutor(self.size, initializer=_follow, initargs=(os.getpid(),), env=alone)
+        # A model that a later document needs would pass for a leak at loky's 300 MB, and restart its worker.
+        environment = alone | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
+        return loky.ProcessPoolExecutor(self.size, initializer=_follow, initargs=(os.getpid(),), env=environment)
 
     def submit(self, batch: Batch) -> Future[Outcomes]:
         try:
