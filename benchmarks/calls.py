@@ -35,6 +35,8 @@ from dealgraph.summarizers.calls.call import read_call
 from dealgraph.summarizers.calls.finbps import FinBps
 from dealgraph.summarizers.calls.prompts import bullet_prompt
 from dealgraph.summarizers.calls.ranker import Ranker
+from dealgraph.summarizers.calls.settings import TRUST_FILE
+from dealgraph.summarizers.calls.trust import Trust
 from dealgraph.summarizers.calls.writer import Writer, load_tokenizer, merged_model
 
 SYSTEMS = ("bullets", "rules-only", "drafts-unchecked", "finbps", "finbps-unchecked")
@@ -52,9 +54,10 @@ def writer_for(settings: CallSettings) -> Writer:
 def system(name: str, settings: CallSettings) -> Callable[[Document], list[str]]:
     if name in ("bullets", "finbps"):
         return lambda one: [line.text for line in summarize([one], replace(settings, call_method=name))[0].lines]
+    trust = Trust.load(SHIPPED_MODEL / TRUST_FILE)
     if name == "finbps-unchecked":
         paper = replace(settings, call_method="finbps")
-        finbps = FinBps.load(paper.selector, writer_for(paper))
+        finbps = FinBps.load(paper.selector, writer_for(paper), trust)
         return lambda document: finbps.draft(read_call(document))[0]
     ranker, writer = Ranker.load(settings.selector), writer_for(settings)
 
@@ -62,7 +65,7 @@ def system(name: str, settings: CallSettings) -> Callable[[Document], list[str]]
         call = read_call(document)
         ranked = ranker.rank(call)
         if name == "rules-only":
-            return [bullet.text for bullet in choose(call, ranked, {}, ranker.phrase_chances(call, ranked))]
+            return [bullet.text for bullet in choose(call, ranked, {}, ranker, trust)]
         best = [one for place, (one, chance) in enumerate(ranked) if chance >= 0.2 or place < 2]
         prompts = [bullet_prompt(call, one.statement, one.fact) for one in best if one.fact]
         return list(dict.fromkeys(writer.write(prompts, LONGEST_BULLET)))

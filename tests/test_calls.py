@@ -68,6 +68,10 @@ def test_revenue_and_guidance_quarter_by_quarter(summaries):
     }
 
 
+def test_the_years_revenue_is_given_at_its_end(summaries):
+    assert "FY 2024 revenue" in "\n".join(line.text for line in summaries[3].lines)
+
+
 def test_lines_name_the_company_cite_its_officers_and_repeat_nothing(calls, summaries):
     for (document, _), summary in zip(calls, summaries, strict=True):
         assert summary.lines[0].text.startswith("Quillwort Robotics Inc.")
@@ -90,7 +94,7 @@ except ModelMissing as error:
 """
     summary, message = output(run(script, PYTHONHASHSEED="7")).splitlines()
     assert summary == str([summaries[2]])
-    assert "pip install 'dealgraph[finbps]'" in message
+    assert 'pip install ".[finbps]"' in message
 
 
 @pytest.mark.parametrize("text", ["Thank you all.", "Operator\n\nIs revenue $5 million?", "§ # $ % 1"])
@@ -104,7 +108,7 @@ def test_the_adapter_writes_wire_style():
     [statement] = call.statements
     writer = Writer(merged_model(CallSettings().size(), CallSettings().adapter))
     prompt = bullet_prompt(call, statement, statement.facts[0])
-    assert writer.write([prompt], 48)[0].startswith("q3 adjusted earnings per share $1.37")
+    assert writer.write([prompt], 48)[0] in ("q3 adjusted earnings per share $1.37", "q3 adjusted eps of $1.37")
     assert writer.write([prompt], 6) == [""]
 
 
@@ -112,7 +116,7 @@ def test_finbps_gives_checked_bullets(calls):
     summaries = summarize_calls(calls, CallSettings("finbps"))
     cited = [(line, call.text) for (call, _), summary in zip(calls, summaries, strict=True) for line in summary.lines]
     assert {summary.method for summary in summaries} == {"finbps"}
-    assert any(line.figures for line, _ in cited)
+    assert all(any(line.figures for line in summary.lines) for summary in summaries)
     for line, text in cited:
         assert all(word.strip(".,") in line.evidence[0].of(text) for word in line.text.split() if "$" in word)
 

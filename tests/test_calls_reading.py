@@ -6,33 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealgraph.documents.document import Document, DocumentKind
-from dealgraph.summarizers.calls.call import read_call
 from dealgraph.summarizers.calls.checks import match_facts
 from dealgraph.summarizers.calls.lines import Bullet, make_lines
 from dealgraph.summarizers.calls.quantities import find_quantities, fold
 from dealgraph.summarizers.calls.speakers import company_sentences
 from dealgraph.summarizers.calls.wordings import wordings
-
-TITLE = "Harbour Tools Q3 2021 Earnings Call"
-
-
-def call_of(text, title=TITLE):
-    document = Document("any", f"{title}\n\n{text}" if title else text, title, kind=DocumentKind.CALL)
-    return read_call(document, "Harbour Tools")
-
-
-def verdict(passage, bullet, title=TITLE):
-    call = call_of(passage, title)
-    found = match_facts(bullet, call.statements[-1], call.period)
-    return found if isinstance(found, str) else "true"
-
-
-def line_of(passage, bullet):
-    call = call_of(passage)
-    pairs = match_facts(bullet, call.statements[-1], call.period)
-    assert not isinstance(pairs, str), pairs
-    return make_lines([Bullet(bullet, call.statements[-1], tuple(fact for _, fact in pairs))], call, None)[0]
+from tests.passages import TITLE, call_of, line_of, verdict
 
 
 @pytest.mark.parametrize(
@@ -114,7 +93,7 @@ OUTLOOK = "For the fourth quarter, we expect revenue of $320 million to $330 mil
         ("Adjusted EPS was a loss of $0.30.", "q3 adjusted loss per share $0.30", "true"),
         ("We had an EPS loss of $0.30.", "q3 loss per share $0.30", "true"),
         ("EPS, after losses on sales, was $0.30.", "q3 earnings per share $0.30", "metric"),
-        ("We moved 2021 EPS guidance from $1 to $2 to a range of $3 to $4.", "sees 2021 eps $2", "role"),
+        ("We moved 2021 EPS guidance from $1 to $2 to a range of $3 to $4.", "sees 2021 eps $2", "number"),
         ("Sales fell 20% or $50 million to $90 million.", "q3 sales $90 million", "true"),
         ("We had earnings of $1 25 per share.", "q3 earnings per share $1", "role"),
         ("EPS was $0.05 ahead of our plan.", "q3 earnings per share $0.05", "role"),
@@ -291,6 +270,8 @@ def test_an_inherited_period_is_cited_too():
         (None, "Third quarter sales rose from the third quarter of 2019.", "Q3"),
         ("Harbour Q2 2020 Call", "The first half was good. In the first six months, sales rose.", "H1 2020"),
         ("Harbour Tools FY24 results call", "Sales rose.", "FY 2024"),
+        (None, "Fourth quarter 2021 sales rose. We expect to grow in 2022, and to be debt free in 2025.", "Q4 2021"),
+        (None, "Third quarter sales rose. We expect a good 2022.", "Q3"),
         (None, "Sales rose.", "None"),
     ],
 )

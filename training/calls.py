@@ -34,11 +34,12 @@ from .calls_targets import Example, make_example
 from .json_lines import placed_lines
 
 _EPOCHS = 3
+_RANK = 4
 _ALL_LAYERS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
 # With fewer calls whose bullets are found in them, a new ranker is worse than the shipped one.
 _FEWEST_FOR_RANKER = 300
-# Retrieval embeds every sentence of every call, which takes longer than the tuning.
-_MOST_FOR_FINBPS = 600
+# Questions are slow to generate, and those of more calls only repeat them.
+_MOST_ASKED = 600
 
 
 class _Pair(msgspec.Struct):
@@ -62,7 +63,7 @@ def tune(file: Path, output: Path, epochs: int | None = None, size: str | None =
 
 
 def train(file: Path, output: Path, method: str, size: str, epochs: int) -> None:
-    """Makes one method's files from nothing."""
+    """Makes one method's files anew. `finbps` starts from the `bullets` adapter in `output`, if there is one."""
     examples = _read_examples(file, output, size)
     if method == "finbps":
         _train_finbps(examples, output, size, epochs)
@@ -76,7 +77,7 @@ def _read_examples(file: Path, output: Path, size: str) -> list[Example]:
     if output.exists() and not output.is_dir():
         raise ValueError(f"{output} is a file, and a model is a folder")
     if not all(map(importlib.util.find_spec, ("peft", "sklearn", "torch"))):
-        raise ModelMissing("training needs more libraries: pip install 'dealgraph[train]'")
+        raise ModelMissing('training needs `pip install ".[train]"` in the project')
     examples = []
     for place, line in placed_lines(file):
         try:
@@ -100,7 +101,7 @@ def _train_bullets(examples: list[Example], output: Path, size: str, epochs: int
         for target in example.targets
         if target.fact and target.text
     }
-    model = load_model(size, 8, _ALL_LAYERS, start)
+    model = load_model(size, _RANK, _ALL_LAYERS, start)
     output.mkdir(parents=True, exist_ok=True)
     print(f"{len(pairs):,} passages of {len(examples):,} calls bear out a bullet.", file=sys.stderr)
     if sum(bool(example.targets) for example in examples) >= _FEWEST_FOR_RANKER:
@@ -116,15 +117,15 @@ def _train_finbps(examples: list[Example], output: Path, size: str, epochs: int)
     from .calls_adapter import load_model, train_adapter
     from .calls_finbps import ask, finbps_pairs, find_topics
 
-    examples = random.Random(0).sample(examples, min(len(examples), _MOST_FOR_FINBPS))
-    questions = ask([example.summary for example in examples])
-    topics = find_topics(questions)
-    pairs = finbps_pairs([(one.call, one.summary, asked) for one, asked in zip(examples, questions, strict=True)])
+    asked = random.Random(0).sample(examples, min(len(examples), _MOST_ASKED))
+    topics = find_topics(ask([example.summary for example in asked]))
+    pairs = finbps_pairs(examples, topics)
     output.mkdir(parents=True, exist_ok=True)
     (output / TOPICS_FILE).write_text(json.dumps([*map(asdict, topics)], indent=0) + "\n", encoding="utf-8")
-    # The paper's rank. Its rate of 5e-4 is for ten epochs.
-    model = load_model(size, 2, ("q", "v"))
-    train_adapter(model, size, pairs, adapter_file(output, "finbps", size), epochs, learning_rate=1e-2)
+    # Whole summaries are too few for a small model to learn from them alone how a figure is worded.
+    start = adapter_file(output, METHODS[0], size)
+    model = load_model(size, _RANK, _ALL_LAYERS, start if start.is_file() else None)
+    train_adapter(model, size, pairs, adapter_file(output, "finbps", size), epochs, learning_rate=3e-3)
 
 
 if __name__ == "__main__":

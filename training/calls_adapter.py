@@ -17,6 +17,13 @@ from ..summarizers.calls.writer import load_tokenizer
 
 _BATCH = 16
 _PREFIX = "base_model.model."
+_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_IS_QUICK = torch.cuda.is_bf16_supported() if _DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
+
+
+def quick_precision() -> torch.autocast:
+    """16 bits, where the hardware has them."""
+    return torch.autocast(_DEVICE, torch.bfloat16, enabled=_IS_QUICK)
 
 
 def load_model(size: str, rank: int, modules: Sequence[str], adapter: Path | None = None) -> Any:
@@ -41,12 +48,10 @@ def train_adapter(
     """Writes `file` after every epoch."""
     tokenizer = load_tokenizer(fetch_base(size))
     examples = [(tokenizer.encode(prompt).ids, tokenizer.encode(answer).ids) for prompt, answer in pairs]
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    is_quick = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
-    model.to(device).train()
+    model.to(_DEVICE).train()
     for layer in model.modules():
         # Autocast would otherwise convert each frozen matrix anew at every step.
-        if is_quick and isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
+        if _IS_QUICK and isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
             layer.to(torch.bfloat16)
     trained = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(trained, lr=learning_rate, weight_decay=0.0, fused=True)
@@ -61,9 +66,9 @@ def train_adapter(
             batches = [examples[start : start + _BATCH] for start in range(0, len(examples), _BATCH)]
             order.shuffle(batches)
             for batch in batches:
-                prompts = _padded([prompt for prompt, _ in batch], 0).to(device)
-                answers = _padded([answer for _, answer in batch], -100).to(device)
-                with torch.autocast(device, torch.bfloat16, enabled=is_quick):
+                prompts = _padded([prompt for prompt, _ in batch], 0).to(_DEVICE)
+                answers = _padded([answer for _, answer in batch], -100).to(_DEVICE)
+                with quick_precision():
                     loss = model(input_ids=prompts, attention_mask=prompts != 0, labels=answers, use_cache=False).loss
                 loss.backward()
                 torch.nn.utils.clip_grad_norm_(trained, 1.0)

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from tqdm import tqdm
 
-from ..summarizers.calls.call import Call
-from ..summarizers.calls.finbps import Retriever, Topic, context, summary_prompt
+from ..summarizers.calls.finbps import Retriever, Topic
+from ..summarizers.calls.prompts import spaced, summary_prompt
 from ..summarizers.calls.writer import Writer, merged_model
+from .calls_adapter import quick_precision
+from .calls_targets import Example
 
 _TOPICS = 30
 _KEYWORDS = 2
@@ -56,14 +58,21 @@ def find_topics(questions: Sequence[Sequence[str]]) -> list[Topic]:
     return topics
 
 
-def finbps_pairs(calls: Sequence[tuple[Call, str, Sequence[str]]]) -> list[tuple[str, str]]:
-    """For each call, its summary and its questions: the prompt with the retrieved sentences, and the answer."""
-    retriever = Retriever()
+def finbps_pairs(examples: Sequence[Example], topics: list[Topic]) -> list[tuple[str, str]]:
+    """The prompt that each call would get if it were new, and those of its bullets that the prompt bears out."""
+    retriever = Retriever(topics)
     pairs = []
-    for call, summary, questions in tqdm(calls, desc="retrieving", disable=None):
-        if questions and call.statements:
-            sentences = retriever.embed([statement.sentence.text for statement in call.statements])
-            bullets = [line.strip(" .").lower().removeprefix("compname ") for line in summary.splitlines()]
-            answer = " ".join(f"{bullet}." for bullet in bullets if bullet)
-            pairs.append((summary_prompt(context(call, retriever.embed(questions) @ sentences.T)), answer))
+    for example in tqdm(examples, desc="retrieving", disable=None):
+        with quick_precision():
+            context = retriever.context(example.call)
+        bullets: dict[Hashable, str] = {}
+        for statement in context:
+            for target in example.targets:
+                if target.statement is statement and target.fact and target.text:
+                    # A figure that the reference repeats under a headline is learnt once, in its plainer form.
+                    figure = target.fact.quantity.size, bool(target.fact.adjusted)
+                    bullets[figure] = min(bullets.get(figure, target.text), target.text, key=len)
+        if bullets:
+            answer = " ".join(f"{bullet}." for bullet in dict.fromkeys(bullets.values()))
+            pairs.append((summary_prompt(example.call, context), spaced(answer)))
     return pairs

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...documents.document import Document
 from ...documents.summary import Summary
-from .settings import DEFAULT_METHOD, METHODS, SHIPPED_MODEL, SIZES, CallSettings, ModelMissing
+from .settings import DEFAULT_METHOD, METHODS, SHIPPED_MODEL, SIZES, TRUST_FILE, CallSettings, ModelMissing
 
 if TYPE_CHECKING:
     from .call import Call
@@ -60,15 +60,17 @@ def prepare(settings: CallSettings) -> None:
 
 @lru_cache(maxsize=2)
 def _summarizer(settings: CallSettings, _version: str) -> Callable[["Call"], list["Bullet"]]:
+    from .trust import Trust
     from .writer import Writer, merged_model
 
     prepare(settings)
     writer = Writer(merged_model(settings.size(), settings.adapter))
+    trust = Trust.load(SHIPPED_MODEL / TRUST_FILE)
     if settings.call_method == "finbps":
         from .finbps import FinBps
 
-        return FinBps.load(settings.selector, writer).summarize
+        return FinBps.load(settings.selector, writer, trust).summarize
     from .bullets import summarize
     from .ranker import Ranker
 
-    return partial(summarize, ranker=Ranker.load(settings.selector), writer=writer)
+    return partial(summarize, ranker=Ranker.load(settings.selector), trust=trust, writer=writer)

@@ -20,6 +20,7 @@ from .topics import OUTLOOK, UNNAMED_PART, Topics, says_total
 _WELCOME = re.compile(r"\bwelcome\b[^.?!]{0,160}\b(?:call|results|webcast)\b")
 _OPENING = 8_000
 _NAME = re.compile(r"\b[A-Z][\w&-]*[A-Za-z]")
+_LONG_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?:(?: and| &)? [A-Z][a-z]+){1,3}\b")
 _ACTOR = re.compile(
     rf"({_NAME.pattern})(?:['’]s|(?:,| also)? (?:reported|generated|delivered|posted|achieved|had|earned|produced))\b"
 )
@@ -56,14 +57,15 @@ def read_call(document: Document, company: str | None = None) -> Call:
     own_name = set(re.findall(r"[\w&-]+", fold(company or "")))
     # Guidance "per share" is for earnings, unless the company is a property trust.
     is_trust = any(re.search(r"\bffo|funds from op", sentence.text) for sentence in sentences)
-    topics = Topics(period)
+    topics = Topics(text, period)
     statements = []
     for span, sentence in zip(spans, sentences, strict=True):
         facts = []
         for fact in read_facts(sentence, period, topics.in_outlook):
             if not fact.metric and fact.quantity.says_per_share and not is_trust and OUTLOOK.search(sentence.text):
                 fact = replace(fact, metric="EPS", adjusted="adjusted" in sentence.text or None)
-            facts.append(replace(fact, scope=tuple(w for w in fact.scope if w.removesuffix("'s") not in own_name)))
+            scope = tuple(word for word in fact.scope if word.removesuffix("'s") not in own_name)
+            facts.append(replace(fact, scope=_whole_name(scope, span.of(text)) if scope == fact.scope else scope))
         facts, context = topics.complete(span, sentence, facts)
         statements.append(Statement(span, sentence, tuple(facts), context))
     ordinary = frozenset(re.findall(r"\b[a-z]+\b", text)) | _ORDINARY
@@ -74,6 +76,15 @@ def read_call(document: Document, company: str | None = None) -> Call:
     own_name = own_name or {name for name, _ in names.most_common(2)}
     statements = _without_unlikely_periods(_without_parts_as_whole(text, statements, names.keys() - own_name))
     return Call(text, period, tuple(_without_unmarked_adjusted(statements)), ordinary)
+
+
+def _whole_name(scope: tuple[str, ...], passage: str) -> tuple[str, ...]:
+    """A part's name may hold words that narrow nothing elsewhere, as "Other Business Services" does."""
+    for name in _LONG_NAME.findall(passage) if scope else ():
+        words = tuple(fold(name).split())
+        if set(scope) < set(words) and words[-1] == scope[-1] and _NO_NAMES.isdisjoint(words):
+            return words
+    return scope
 
 
 def _without_parts_as_whole(text: str, statements: list[Statement], others: set[str]) -> list[Statement]:

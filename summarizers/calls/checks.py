@@ -37,11 +37,16 @@ _FILLER = re.compile(
     r"|(?:first|second|third|fourth), )+"
 )
 _LONGEST_QUOTATION = 40
-_POINTS_BACK = re.compile(r"(?:this|that|these|those|it|they|which|of that|in fact|i|you|yes|yeah|well|because)\b")
+_POINTS_BACK = re.compile(
+    r"^(?:this|that|these|those|it|they|which|of that|in fact|i|you|yes|yeah|well|because)\b"
+    r"|\b(?:this|that|these|those) (?:area|business|segment|division|market|product|region)"
+)
 _COUNTED = re.compile(r" ([a-z]+)\b")
 # A language model may stutter, or stop short.
 _BROKEN = re.compile(r"\b([a-z]+(?: [a-z]+){0,3}) \1\b|\b(?:of|to|and|the|a|for|in)\.?$")
 _NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|cannot|unable|unlikely|suspend\w*|withdr[ae]w\w*)\b|n't")
+# "Assuming no change in rates, we expect" denies nothing that follows.
+_PROVISO = re.compile(r"\bassuming [^#]*, (?=we )")
 _CONDITION = re.compile(
     r"\b(?:if|would have(?! reported)|had it not|hypothetical\w*|every|for each|when (?:we|sales|revenues?)"
     r"|year plan)\b"
@@ -59,7 +64,7 @@ def read_bullet(bullet: str, call: FiscalPeriod | None) -> list[Fact]:
 def quotation(sentence: Sentence) -> str:
     """The sentence without its opening filler; nothing if it is too long, or leans on the one before."""
     words = _FILLER.sub("", sentence.text).rstrip(". ")
-    return words if 4 <= len(words.split()) <= _LONGEST_QUOTATION and not _POINTS_BACK.match(words) else ""
+    return words if 4 <= len(words.split()) <= _LONGEST_QUOTATION and not _POINTS_BACK.search(words) else ""
 
 
 def match_facts(bullet: str, statement: Statement, call: FiscalPeriod | None) -> list[tuple[Fact, Fact]] | str:
@@ -94,6 +99,8 @@ def _fault(claim: Fact, fact: Fact, bullet: str) -> str | None:
         return "sign"
     if claim.terms != fact.terms:
         return "terms"
+    if claim.qualifiers != fact.qualifiers and fact.role != Role.COMPARISON:
+        return "qualifier"
     if claim.bound != fact.bound:
         return "bound"
     if bool(claim.adjusted) != bool(fact.adjusted) and fact.role != Role.COMPARISON:
@@ -127,8 +134,9 @@ def _wording_fault(
     if not _numbers(bullet.masked) <= _numbers(source.text):
         return "number"
     words = _WORD.findall(bullet.masked)
+    own = _HOUSE_STYLE.union(*(_WORD.findall(one) for _, fact in pairs for one in fact.qualifiers))
     for place, word in enumerate(words):
-        is_implied = word in _HOUSE_STYLE or (word in _SAME_CLAIM and re.search(_SAME_CLAIM[word], source.text))
+        is_implied = word in own or (word in _SAME_CLAIM and re.search(_SAME_CLAIM[word], source.text))
         is_named = any(fact.metric in COMMON_NAMES and word in (fact.metric or "").lower().split() for _, fact in pairs)
         if not (is_implied or is_named or _is_said(word, place, source)):
             return "word"
@@ -139,12 +147,14 @@ def _wording_fault(
     if _BROKEN.search(bullet.masked):
         return "broken"
     said = source.masked[: max((fact.quantity.start for _, fact in pairs))]
+    said = _PROVISO.sub("", said)
     if _CONDITION.search(source.masked) or (bool(_NEGATION.search(said)) != bool(_NEGATION.search(bullet.masked))):
         return "negation"
     # A period that belongs to no figure must be the passage's as well.
     if sum(not mention.is_near_comparison for mention in bullet.mentions) > len(pairs):
         return "period"
-    used = {claim.mention for claim, _ in pairs}
+    bases = {one for _, fact in pairs for one in fact.qualifiers}
+    used = {claim.mention for claim, _ in pairs} | {one for one in bullet.mentions if f"versus {one.year}" in bases}
     basis = Basis.GUIDANCE if source.looks_ahead else Basis.REPORTED
     given = {(resolve(mention, basis, call) or mention.stretch, mention.is_compared) for mention in source.mentions}
     for mention in set(bullet.mentions) - used:

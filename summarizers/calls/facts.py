@@ -42,6 +42,8 @@ class Fact:
     adjusted: bool | None = None
     # How a change is counted, if not plainly against the year before: "sequential".
     terms: tuple[str, ...] = ()
+    # What a bullet must add after the figure: "from continuing operations".
+    qualifiers: tuple[str, ...] = ()
 
     @property
     def values(self) -> tuple[Decimal, Decimal | None]:

@@ -54,6 +54,11 @@ def word_features(call: Call, candidates: Sequence[Candidate]) -> list[list[int]
     return [sorted({zlib.crc32(cue.encode()) % BUCKETS for cue in _cues(call, one)}) for one in candidates]
 
 
+def word_scores(weights: NDArray, call: Call, candidates: Sequence[Candidate]) -> NDArray:
+    """By a linear model of `word_features`, with its intercept last."""
+    return np.array([weights[[*cues, -1]].sum(dtype=float) for cues in word_features(call, candidates)])
+
+
 def _tokens(masked: str) -> list[str]:
     return [token[0] if token[0] in "#§" else token for token in _TOKEN.findall(masked)]
 
@@ -114,7 +119,7 @@ def context_features(call: Call, candidates: Sequence[Candidate], scores: NDArra
     whole = [best[metric, basis] for metric in _HEADLINES[:4] for basis in Basis] + [quarters_done(call.period)]
     metrics = Counter(fact.metric for fact in facts if fact)
     whole += [len(call.statements), metrics["net interest income"], metrics["comparable sales"]]
-    own = [[*whole, one.place, one.place / len(call.statements), *_traits(call, one)] for one in candidates]
+    own = [[*whole, one.place, one.place / len(call.statements), *traits(call, one)] for one in candidates]
     return np.hstack([*columns, np.array(own, dtype=float)]).astype(np.float32)
 
 
@@ -134,7 +139,7 @@ def _within(keys: Sequence[Hashable], scores: NDArray, facts: Sequence[Fact | No
     return columns
 
 
-def _traits(call: Call, candidate: Candidate) -> list[float]:
+def traits(call: Call, candidate: Candidate) -> list[float]:
     fact, statement = candidate.fact, candidate.statement
     shared = [len(statement.sentence.text), len(statement.facts), statement.sentence.looks_ahead]
     if fact is None:

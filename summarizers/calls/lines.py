@@ -10,6 +10,7 @@ from ...documents.summary import SummaryLine
 from .call import Call, Statement
 from .facts import Fact, Role
 from .metrics import PER_SHARE
+from .qualifiers import MIDPOINT
 from .quantities import CURRENCIES
 
 _WORD = re.compile(r"[^\W\d_][\w&]*")
@@ -19,18 +20,19 @@ _CAPITALS = re.compile(r"(?:[qh][1-4]|fy)\d*|eps|gaap|a?ffo|ebitda|ebit")
 
 @dataclass(frozen=True, slots=True)
 class Bullet:
-    """`facts` are the passage's own readings of the numbers in `text`. A bullet without them is a quotation."""
+    """`facts` are the passage's own readings of the numbers in `text`. A quotation gives no figures."""
 
     text: str
     statement: Statement
     facts: tuple[Fact, ...]
+    is_quotation: bool = False
 
     def repeats(self, other: "Bullet") -> bool:
         """Gives a figure that the other gives, or a second value for one."""
-        if not self.facts or not other.facts:
-            return self.text == other.text or self.statement is other.statement
+        if self.text == other.text or (self.statement is other.statement and (self.is_quotation or other.is_quotation)):
+            return True
         # Growth alone adds little to the amount itself.
-        if all(one.role == Role.CHANGE for one in self.facts):
+        if self.facts and all(one.role == Role.CHANGE for one in self.facts):
             return any(
                 _slot(one)[:-1] == _slot(two)[:-1] and one.metric == two.metric
                 for one in self.facts
@@ -57,9 +59,10 @@ def make_lines(bullets: Sequence[Bullet], call: Call, company: str | None) -> tu
     lines = []
     for bullet in bullets:
         statement = bullet.statement
-        inherits = statement.context and any(not fact.mention for fact in bullet.facts)
+        facts = () if bullet.is_quotation else bullet.facts
+        inherits = statement.context and any(not fact.mention for fact in facts)
         evidence = (statement.span, statement.context) if statement.context and inherits else (statement.span,)
-        figures = tuple(figure for fact in bullet.facts if (figure := _figure(fact)))
+        figures = tuple(figure for fact in facts if (figure := _figure(fact)))
         lines.append(SummaryLine(_capitalised(bullet, call), evidence, figures=figures))
     if company and lines:
         first = lines[0].text
@@ -70,14 +73,16 @@ def make_lines(bullets: Sequence[Bullet], call: Call, company: str | None) -> tu
 
 def _capitalised(bullet: Bullet, call: Call) -> str:
     passage = bullet.statement.span.of(call.text)
-    if not bullet.facts:
+    if bullet.is_quotation:
         start = bullet.statement.sentence.text.index(bullet.text)
         return f"{passage[start].upper()}{passage[start + 1 :]}"
     parts = {word for fact in bullet.facts for scope in fact.scope for word in _WORD.findall(scope)}
     spellings = {}
     for word in _WORD.finditer(passage):
         plain = word[0].lower()
-        if plain not in call.ordinary or (word.start() and plain in parts) or (word[0].isupper() and len(plain) > 1):
+        # A capital that opens the passage is a name's only if the name goes on.
+        is_name = plain in parts and (word.start() or passage[word.end() + 1 : word.end() + 2].isupper())
+        if plain not in call.ordinary or is_name or (word[0].isupper() and len(plain) > 1):
             spellings.setdefault(plain, word[0])
 
     def spelt(word: re.Match[str]) -> str:
@@ -97,6 +102,7 @@ def _figure(fact: Fact) -> Figure | None:
     name = [*(term for term in fact.terms if term not in "-".join(fact.scope)), *fact.scope, fact.metric]
     if fact.role == Role.CHANGE:
         name.append("growth" if quantity.unit == "%" else "change")
+    name += [words for words in fact.qualifiers if words != MIDPOINT]
     low, high = fact.values
     unit = quantity.unit
     if quantity.is_money and (quantity.says_per_share or fact.metric in PER_SHARE.values()):

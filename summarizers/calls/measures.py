@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .adjustments import is_adjusted
 from .facts import Fact, Role
-from .metrics import ADJUSTING, AMOUNTS, COMMON_NAMES, GRAMMAR, NEUTRAL, PER_SHARE, Metric, modifiers_before
+from .metrics import ADJUSTING, AMOUNTS, COMMON_NAMES, GRAMMAR, NEUTRAL, NO_PART, PER_SHARE, Metric, modifiers_before
 from .quantities import MONTH, Quantity
 from .roles import ABOUT, GROWS
 from .sentence import Sentence
@@ -14,6 +15,7 @@ _NAMED_AFTER = re.compile(
     r" (?:(?:(?:year-over-year |sequential )?(?:increase|decrease|growth|decline|improvement|reduction) "
     r"|per (?:\w+ )?share )?(?:in|of|for) (?:our )?)?"
 )
+_PER_SHARE_RESULTS = ("EPS", "net income", "operating income", "FFO", "AFFO")
 _OR = re.compile(r"[^#]{0,30}(?:\bor|\() ?(?:an? |about |approximately )?(?:(?:net )?loss of )?")
 _OR_TO = re.compile(rf"{_OR.pattern}|(?: (?:for|in) (?:the )?§+)?,? to (?:a record |about )?")
 _SUBJECT = re.compile(
@@ -21,6 +23,8 @@ _SUBJECT = re.compile(
     r"(?:of|was|were|is|are|totaled|reached|averaged|(?:in|de)creased|grew|rose|fell|declined|to be)"
     rf"(?: up| down| by| to)? {ABOUT}$"
 )
+# "With tons sold down 4%" has a subject of its own, and no verb.
+_WITH_SUBJECT = re.compile(rf"\bwith ((?:[a-z][\w&-]* ){{1,3}}?)(?:up|down) {ABOUT}$")
 # All that stands between a metric and its quantity in a plain statement of it.
 _LINKS = frozenset(
     "a about adjusted amounted an and anticipated approximately are around as at attributable average basic basis be "
@@ -65,22 +69,11 @@ _PART_ACTS = re.compile(
     rf"(?:(?:^|, )(?:our|the) (?={_UNIT})|\bexpect (?=(?:[\w&'-]+ ){{1,4}}to (?:generate|deliver|contribute|add)))"
     rf"({_UNIT}|.+?(?= to ))"
 )
-_NO_PART = (GRAMMAR | NEUTRAL | ADJUSTING) | frozenset(
-    "attributable bottom business comparison context continued continuing detail details end ended ending "
-    "expectations fact financial financials highlights income line measure metrics mind months numbers "
-    "operations p&l page particular performance period perspective plan reference shareholders short slide "
-    "statement stockholders summary top whole".split()
-)
 
-_ADJUSTED = re.compile(
-    r"\b(?:(?:adjusted|non-gaap|core|comparable|operating|underlying|pro forma) basis|as[ -]adjusted|exclud(?:ing"
-    r"|es)|absent"
-    r"|exclusive of|adjust(?:ed|ing) for|before special|ex-items|without (?:the|these|this)|per adjusted|core per share"
-    r"|((?<!non-)(?:gaap|reported) basis))\b"
-)
+_NEVER_ADJUSTED = ("revenue", "comparable sales", "orders", "backlog")
 _PER_UNIT = re.compile(r" per (?!(?:\w+ ){0,3}(?:share|unit)\b|diluted|§)")
 _MOVE_IN = re.compile(
-    r"\b(?:reduction|increase|decrease|decline|impact|headwind|benefit|growth) (?:in|to|on) (?:our )?$"
+    r"\b(?:reduction|increase|decrease|decline|impact|headwind|benefit|growth) (?:in|to|on) (?:our )?(?:§+ )?$"
 )
 _ADJUSTED_SOMETHING = re.compile(r"\b(?:adjusted|non-gaap)(?: (?!and |was |were )[\w-]+){1,2} $")
 # A second figure of the same part of the company.
@@ -104,7 +97,13 @@ def metric_after(sentence: Sentence, quantity: Quantity, metrics: Sequence[Metri
     metric = next((metric for metric in metrics if metric.start >= quantity.end), None)
     if not link or not metric or (quantity.unit == "%" and link[0].startswith(" of")):
         return None
-    between = [word for word in sentence.masked[link.end() : metric.start].split() if word[0] != "§"]
+    # In "GAAP EPS of $1 for adjusted EPS of $2", the later name has an amount of its own.
+    if link[0] == " for " and sentence.masked.startswith(" of #", metric.end):
+        return None
+    between = [word for word in sentence.masked[link.end() : metric.start].split() if word.strip("§")]
+    if between[:2] == ["per", "share"] and metric.name not in (*_PER_SHARE_RESULTS, "revenue"):
+        # "Our $0.16 per share dividend".
+        return metric if between[2:] == [word for word in metric.modifiers if word not in ("per", "share")] else None
     return metric if between == list(metric.modifiers) and "per" not in between else None
 
 
@@ -122,6 +121,9 @@ def metric_before(
         return bool(is_free or _OR_TO.fullmatch(masked, metric.end, quantity.start))
 
     nearest = next(filter(fits, reversed(before)), None)
+    own = _WITH_SUBJECT.search(masked, max(quantity.start - 90, 0), quantity.start)
+    if own and not (before and before[-1].end > own.start()):
+        return Metric(own.start(1), own.end(1) - 1, own[1].strip(), ())
     if subject and subject[1] not in _NO_SUBJECT and not subject[1].endswith(("ed", "ly")):
         part = _PART_AFTER.match(masked, nearest.end) if nearest else None
         is_listed = any(metric.start < subject.end(1) <= metric.end for metric in before)
@@ -144,7 +146,7 @@ def measured(fact: Fact, sentence: Sentence, metric: Metric, last: Fact | None) 
         if last and last.role == fact.role and _OR.fullmatch(sentence.masked, last.quantity.end, quantity.start)
         else None
     )
-    adjusted = _is_adjusted(sentence, quantity, metric, name)
+    adjusted = is_adjusted(sentence, quantity, metric, name)
     if fact.role == Role.LEVEL and quantity.unit == "%" and (name in AMOUNTS or name in PER_SHARE.values()):
         fact = _as_growth(fact, sentence, metric)
     elif fact.role != Role.CHANGE:
@@ -187,6 +189,9 @@ def _follows_loss_in_aside(
 
 def _is_doubtful(fact: Fact, sentence: Sentence, metric: Metric, name: str, adjusted: bool | None) -> bool:
     """It looks like the metric's level, and a word nearby says that it may be something else."""
+    if name in _NEVER_ADJUSTED and adjusted and {*ADJUSTING, "organic"}.isdisjoint(metric.modifiers):
+        # "Adjusted" would not tell a reader what is left out of sales.
+        return fact.role != Role.COMPARISON and "exclu" in sentence.masked
     if fact.role != Role.LEVEL or name not in COMMON_NAMES:
         return False
     start = metric.start - len(" ".join(metric.modifiers)) - bool(metric.modifiers)
@@ -250,25 +255,5 @@ def _part(phrase: re.Match[str] | None, end: int) -> list[str]:
     return (
         []
         if {"basis", "dollars", "terms"} & {*words}
-        else [word for word in words if word not in _NO_PART and not re.fullmatch(MONTH, word)]
+        else [word for word in words if word not in NO_PART and not re.fullmatch(MONTH, word)]
     )
-
-
-def _is_adjusted(sentence: Sentence, quantity: Quantity, metric: Metric, name: str) -> bool | None:
-    words = set(metric.modifiers)
-    if words & ADJUSTING - {"operating"}:
-        return True
-    if words & {"gaap", "reported"}:
-        return "operating" in words and name == "EPS"
-    start, end = min(metric.start, quantity.start), max(metric.end, quantity.end)
-    is_earnings = name in ("EPS", "net income", "FFO per share")
-    clause = sentence.masked[: quantity.start].rpartition("#")[2]
-    if is_earnings and re.search(r"\b(?:adjusted|non-gaap) (?:\w+ )?(?:$|earnings,|of $|was $)", clause):
-        return True
-    rest = re.split(r"[#;]| and | or | compared| which", sentence.masked[end:])[0][:45]
-    cues = list(_ADJUSTED.finditer(sentence.masked[:end] + rest))
-    # An adjustment named far before revenue is usually one to earnings.
-    if cues and (name != "revenue" or start - 60 < cues[-1].start() < end):
-        return not cues[-1][1]
-    # Insurers and utilities call their adjusted earnings per share "operating".
-    return True if name == "EPS" and "operating" in sentence.text[max(metric.start - 16, 0) : metric.end] else None

@@ -23,21 +23,22 @@ _METRICS = {
     "operating cash flow": r"operating cash flows?|cash (?:flows? )?(?:\w+ )?(?:from|by) (?:operations"
     r"|operating activities)",
     "capital expenditure": r"capital (?:expenditures?|spend(?:ing)?|investments?)|capex",
+    "FFOM": rf"ffom(?: {_SHARE})?",
     "AFFO": rf"affo(?: {_SHARE})?",
-    "FFO": rf"(?:ffom?|funds from operations?)(?: loss)?(?: {_SHARE})?",
+    "FFO": rf"(?:ffo|funds from operations?(?:,? or ffo| \(ffo\))?)(?: loss)?(?: {_SHARE})?",
     "book value": rf"book value(?: {_SHARE})?",
     "net interest income": r"net interest income|nii",
     "net investment income": rf"net investment income(?: {_SHARE})?",
     "net operating income": r"noi",
     "EPS": rf"(?:net )?{_RESULT} {_SHARE}|eps|e\.p\.s|per[ -]share (?:earnings|loss)",
-    "EBITDA": r"ebitda(?:re|x|r)?(?: loss)?",
+    "EBITDA": r"ebitda(?:re|x)?(?: loss)?",
     "EBIT": r"ebit",
     "pretax income": rf"pre-?tax {_RESULT}|{_RESULT} before (?:income )?tax(?:es)?",
     "operating income": rf"(?:net )?operating {_RESULT}(?: {_SHARE})?|{_RESULT} from operations",
     "income*": r"(?:interest|other|fee|investment|equity|segment|underwriting|rental|non-?interest) (?:income"
-    r"|profit|earnings)",
+    r"|profit|earnings)|earnings available for distribution|ebitdar",
     "net income": rf"(?:net )?{_RESULT}(?! (?:call|release|press|conference|presentation|statement|tax|ratio))"
-    r"|earned|earn|lost",
+    r"|(?<!premiums )(?<!premium )earned|earn|lost",
     "revenue": r"(?:net )?(?:sales (?:and )?revenues?|revenues?|sales)|turnover|top[ -]line",
     "dividend": rf"(?:dividends?|(?<!for )distributions?(?= of \$| {_SHARE}| to \$))(?: {_SHARE})?",
     "share repurchases": r"(?:(?:share|stock) )?(?:repurchas(?:es?|ed|ing)|buybacks?)(?: authorization| program)?"
@@ -51,12 +52,13 @@ _METRICS = {
     r"|impacts?|benefits?|headwinds?|tailwinds?|gains?|impairments?|provisions?|reserves?|inventor(?:y|ies)|volumes?"
     r"|prices?|pricing|production|occupancy|revpar|loans|deposits|assets|premiums(?: written)?|billings|shipments"
     r"|deliveries|return on (?:\w+ ){0,3}?(?:equity|capital|assets)|ratio|yield|proceeds|oibda|share count"
+    r"|contract value|accretion|transactions"
     r"|(?<!constant )(?<!local )currency|fx(?![ -](?:neutral|adjusted))",
 }  # fmt: skip
 _NAMES = list(_METRICS)
 _METRIC = re.compile(rf"(?<![\w&])(?:{'|'.join(f'({pattern})' for pattern in _METRICS.values())})(?![\w&])")
 PER_SHARE = {"net income": "EPS", "operating income": "EPS", "EPS": "EPS", "dividend": "dividend per share"}
-PER_SHARE |= {name: f"{name} per share" for name in ("FFO", "AFFO", "book value", "net investment income")}
+PER_SHARE |= {name: f"{name} per share" for name in ("FFO", "FFOM", "AFFO", "book value", "net investment income")}
 PER_SHARE |= {name: name for name in PER_SHARE.values()}
 COMMON_NAMES = frozenset(name for name in [*_NAMES, *PER_SHARE] if not name.endswith("*"))
 AMOUNTS = frozenset(name for name in COMMON_NAMES if not name.endswith(("margin", "rate"))) - {*PER_SHARE.values()}
@@ -85,7 +87,8 @@ NEUTRAL = frozenset(
     "initial largest lower modest negative net new nice now original outstanding overall per positive "
     "preliminary previous prior projected quarter quarterly record record-setting regular reported revised "
     "robust seasonal sequential share significant solid stock strong terrific total tremendous updated very "
-    "worldwide year year-over-year".split()
+    "worldwide year year-over-year actual aftertax as-reported consecutive double-digit existing gaap-based "
+    "greater inc. midpoint planned s".split()
 )
 GRAMMAR = frozenset(
     "a about achieve addition additionally affirms after again all almost also an and announce announces "
@@ -98,16 +101,26 @@ GRAMMAR = frozenset(
     "project projection projections provide puts raise raises range reach reaffirm reaffirms reduce reflect "
     "reflects report reports represent represents result resulted results roughly saw second see sees sets "
     "should side so specifically still target targets than that that's the their then there these they think "
+    "bring consistent earning foresee forward items looking organically scenario set shows th "
+    "guide time opening earlier far history neighborhood "
     "third this those through to today up update versus was we we'll we're we've were when where which while "
     "will with within would yesterday yet you".split()
 )
+# Words of "in our financial results" that name no part of the company.
+NO_PART = (GRAMMAR | NEUTRAL | ADJUSTING) | frozenset(
+    "cash flow flows earnings revenue revenues sales example conjunction "
+    "attributable bottom business comparison context continued continuing detail details end ended ending "
+    "expectations fact financial financials highlights income line measure metrics mind months numbers "
+    "operations p&l page particular performance period perspective plan reference shareholders short slide "
+    "statement stockholders summary top whole".split()
+)
 _IS_A = re.compile(r"[^#]{0,70}\b(?:was|were|is|of|to|be|at|between) an? |[^#]{0,30}#+[^#,]{0,30},? or an? ")
 _AS_REPORTED = re.compile(r"(?:^|(?:our|§|,|total|and|expect|sees) )$")
-_WORD = re.compile(r"[a-z0-9][\w&'./-]*|[^\w\s]")
+_WORD = re.compile(r"[a-z0-9][\w&'./-]*|§+(?:'s)?|[^\w\s]")
 # Any other word in -ed or -ing narrows the metric, as "homebuilding" and "deferred" do.
 _VERB = re.compile(
     r"\w+ly|(?:achiev|affirm|announc|anticipat|assum|bring|confirm|declar|decreas|deliver|discuss|driv|enabl|end|exclud"
-    r"|expand|expect|experienc|forecast|generat|giv|grow|guid|improv|includ|increas|incurr|initiat|introduc|issu|lead"
+    r"|estimat|expand|expect|experienc|forecast|generat|giv|grow|guid|improv|includ|increas|incurr|initiat|introduc|issu|lead"
     r"|lower|maintain|mention|narrow|not|post|produc|project|provid|rais|reach|reaffirm|realiz|recogniz|record|reduc"
     r"|reflect|regard|reiterat|report|represent|result|revis|see|show|target|tighten|updat|yield)(?:ed|ing)"
 )
@@ -156,7 +169,7 @@ def find_metrics(text: str) -> list[Metric]:
 def modifiers_before(text: str, end: int) -> tuple[str, ...]:
     found: list[str] = []
     for word in reversed(_WORD.findall(text, max(end - 70, 0), end)[-7:]):
-        if word == "§":
+        if word[0] == "§":
             continue
         is_verb = _VERB.fullmatch(word) and word not in NEUTRAL
         if is_verb or not (word[0].isalnum() or word == "&") or (word in GRAMMAR and word not in NEUTRAL):

@@ -39,14 +39,17 @@ _YEAR = (
 )
 _LAST_YEAR = r"(?:(?:last|prior|previous|preceding)[ -](?:fiscal )?year|(?:a |one )?year[ -](?:ago|earlier))"
 _PART = (
-    rf"(?:quarter (?:one|two|three|four|[1-4](?=, 20))|final quarter|{_ORDINAL}[ -](?:fiscal )?(?:quarter|half)"
+    rf"(?:quarter[ -](?:one|two|three|four|[1-4](?=, 20))|final quarter|{_ORDINAL}[ -](?:fiscal )?(?:quarter|half)"
     r"|(?:q[1-4]|[1-4]q|h[12]|[12]h)(?:(?:fy)?'?(?:20)?\d\d)?)"
 )
 _MENTION = re.compile(
     rf"(?<![\w'])(?:(?P<past>{_LAST_YEAR}(?:'s)?(?: (?:{_PART}|quarter|period))?"
     rf"|(?:{_PART}|(?:same|comparable) (?:quarter|period)),? (?:of |in )?(?:the )?{_LAST_YEAR}"
     r"|(?:last|prior|previous|preceding|linked)[ -]quarter)"
-    r"|(?P<other>year[ -]to[ -]date|(?:first )?(?:nine|9)[ -]months?|(?:first )?(?:three|3) quarters"
+    r"|(?P<other>(?:20\d\d )?(?:through|by|beyond) (?:the end of )?(?:fiscal )?20\d\d(?! [a-z]+s\b)"
+    r"|20\d\d(?:-| to )20\d\d|cumulative(?:ly)?|(?:three|four|five|ten|\d+)[ -]year (?:plan|period|capital)"
+    r"|(?:first|last) \w+ weeks|(?:12|twelve) months ended|year[ -]to[ -]date(?: \w+ through the \w+ quarter)?"
+    r"|(?:first )?(?:nine|9)[ -]months?|(?:first )?(?:three|3) quarters"
     r"|(?:trailing|last|past|next)[ -](?:\d+|two|three|four|five|six|twelve|few|several)[ -](?:month|quarter|year"
     r"|week)s?"
     rf"|(?:remainder|rest|balance) of (?:the (?:fiscal )?year|{_YEAR})|long(?:er)?[ -]term(?! debt)|annualized"
@@ -54,12 +57,12 @@ _MENTION = re.compile(
     r"|quarter[ -]to[ -]date|(?:per|a|each) (?:quarter|month)|(?:the|this) month"
     rf"|(?<=in )(?:the month of )?{MONTH}(?! quarter| \d\d?\b))"
     rf"(?: (?:of )?{_YEAR})?"
-    rf"|(?P<part>(?:{_YEAR}(?:'s)? )?(?:fiscal )?(?:{_PART}|(?:first )?(?:six|6)[ -]months)"
+    rf"|(?P<part>(?:{_YEAR}(?:'s)? )?(?:fiscal )?(?:{_PART}|(?:first )?(?:six|6)[ -]month(?:s| period))"
     rf"(?:,? (?:of )?(?:the |our )?{_YEAR}| of (?:the|this) (?:fiscal )?year)?)"
     r"|(?P<next_quarter>(?:next|coming|upcoming) quarter)|(?P<next_year>(?:next|coming|upcoming) (?:fiscal )?year)"
     rf"|(?P<quarter>(?:the|this|current|{MONTH}\.?|record|strong) (?:quarter|qtr)(?![ -](?:over|on|end|to)\b)"
     r"|quarterly(?! (?:cash |common |stock )*dividend| record)|qtrly|three months ended)"
-    rf"|(?P<year>(?:{_YEAR} )?(?:full[ -](?:fiscal )?year|(?:the|this|current) (?:fiscal |entire |whole )?year"
+    rf"|(?P<year>(?:{_YEAR} )?(?:full[ -](?:fiscal )?year|(?:the|this|current) (?:fiscal |entire |whole |total )?year"
     r"(?![ -](?:over|on|ago|earlier|to[ -]date|end|before)\b)|fiscal year(?! '?\d)|fy(?! ?'?\d)"
     r"|annual(?! recurring| report| meeting))"
     rf"(?:,? (?:of )?{_YEAR})?|{_YEAR}))\b"
@@ -67,8 +70,8 @@ _MENTION = re.compile(
 _DATE = re.compile(rf"{MONTH}\.? (?:\d\d?\w{{0,2}},? )?(?:of )?$")
 _COMPARED = re.compile(
     r"\b(?:compar(?:ed|es|ing|ison)(?: \w+ly)? (?:to|with)|versus|vs\.?|from|over|than|above|below|since|against"
-    r"|relative to|ahead of|exceed\w*|beat\w*|consistent with|flat (?:to|with)|% to|line with|similar to|unlike"
-    r"|following|after)"
+    r"|relative to|ahead of|exceed\w*|beat\w*|consistent with|flat (?:to|with)|% to|(?:line|level) with|similar to"
+    r"|unlike|following|after)"
     r"(?: (?:the|our|a|an|same|comparable|corresponding|period|quarter|in|of|record|strong|very|reported|adjusted"
     r"|pre-\w+)){0,5} $"
 )
@@ -100,9 +103,9 @@ def find_periods(text: str) -> list[Mention]:
             part = re.search(rf"({_ORDINAL})|\b[qh]([1-4])|\b([1-4])[qh]", match[0])
             number = _ORDINALS[part[1]] if part and part[1] else int(part[2] or part[3]) if part else 1
             number = next(
-                (value for word, value in _CARDINALS.items() if re.search(rf"quarter {word}\b", match[0])), number
+                (value for word, value in _CARDINALS.items() if re.search(rf"quarter[ -]{word}\b", match[0])), number
             )
-            is_half = re.search(r"half|months|\bh\d|\dh", match[0])
+            is_half = re.search(r"half|month|\bh\d|\dh", match[0])
             if group == "part":
                 group = "half" if is_half else "quarter"
             elif is_half:

@@ -21,6 +21,9 @@ MONTH = (
     r"|dec(?:ember)?)"
 )
 
+# Up to here a range may end at many times its start: "$0.02 to $0.08".
+_CENTS = Decimal("0.25")
+
 _QUANTITY = re.compile(
     rf"(?<![\w.'])(?P<minus>(?:negative|minus) |(?<![\w%] )(?<![\w%])-|(?<=of )-|(?<=was )-)?"
     rf"(?:(?P<currency>{'|'.join(map(re.escape, CURRENCIES))}) ?(?P<inner>-|\((?=[\d.]+\)))?|(?P<high>(?<=\d-))"
@@ -35,8 +38,8 @@ _PER_SHARE = re.compile(
     r",? (?:\w+ ){0,2}?(?:per|a) (?:(?:fully|diluted|basic|common|ordinary|average|adjusted)[ -]){0,3}(?:share|unit)\b"
 )
 _RANGE_JOINER = re.compile(
-    r"(?: per (?:diluted )?share)? ?(?:(?:up )?to|-{1,2}|through|(and)) ?(?:an? |about |approximately |(up|positive"
-    r"|plus) |\+)?"
+    r"(?: (?:per|a) (?:diluted )?share)? ?(?:(?:up |and )?to|-{1,2}|through|(and)) ?(?:an? |about |approximately "
+    r"|down |(up|positive|plus) |\+)?"
 )
 _RANGE_OPENER = re.compile(
     r"\b(?:between|rang(?:e|es|ing)(?: of| from| to)?)(?: an?| about| approximately| roughly)? $"
@@ -46,6 +49,10 @@ _MOVE = re.compile(
     r"|were) (?:up|down)))"
     r"(?: about| approximately| around| nearly| roughly)? $"
 )
+_TO_NEW_RANGE = re.compile(
+    r"(?: per (?:diluted )?share)?,? (?:up |down )?to (?:a |between |\D?\d[\d.,]*[%a-z ]{0,9} to )"
+)
+_WILL_MOVE_BY = re.compile(r"\b(?:to|will)(?: be)? (?:(?:in|de)crease|grow|rise|decline|fall|up|down) by (?:\w+ )?$")
 
 
 def fold(text: str) -> str:
@@ -113,12 +120,16 @@ def _range(text: str, low: Quantity, high: Quantity) -> Quantity | None:
         return None
     before = text[max(low.start - 32, 0) : low.start]
     opened = _RANGE_OPENER.search(before)
-    if not opened and (joiner[1] or _MOVE.search(before) or (low.unit == "%" and not high.unit)):
+    # "From $1 to $2 to $3 to $4" moves one range to another, and "to grow by 8% to 11%" has no level of 11%.
+    is_old = before.endswith("from ") and _TO_NEW_RANGE.match(text, high.end)
+    is_forecast = high.unit == "%" and _WILL_MOVE_BY.search(before) and low.low < high.low <= 2 * low.low
+    is_move = _MOVE.search(before) and not (is_old or is_forecast)
+    if not opened and (joiner[1] or is_move or (low.unit == "%" and not high.unit)):
         return None
     # The scale is often said once: "$63 to $67 billion".
     value = low.low.scaleb(high.scale) if not low.scale and abs(low.low) <= high.digits[0] else low.low
     unit = low.unit or high.unit
-    if not opened and unit not in ("%", "bp", "pp") and value > 0 and not value < high.low <= 3 * value:
+    if not opened and unit not in ("%", "bp", "pp") and value > 0 and not value < high.low <= max(3 * value, _CENTS):
         return None
     return replace(
         high,

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .call import Call
-from .features import Candidate, context_features, find_candidates, word_features
+from .features import Candidate, context_features, find_candidates, word_scores
 from .phrases import Phrase, phrase_features
 from .trees import Trees
 from .weights import read_weights
@@ -46,7 +46,7 @@ class Ranker:
         candidates = find_candidates(call)
         if not candidates:
             return []
-        scores = np.array([self.words[[*cues, -1]].sum(dtype=float) for cues in word_features(call, candidates)])
+        scores = word_scores(self.words, call, candidates)
         return by_chance(candidates, self.figures.chances(context_features(call, candidates, scores)))
 
     def phrase_chances(self, call: Call, ranked: Ranked) -> dict[Phrase, float]:

@@ -6,6 +6,7 @@ from ...documents.figure import FiscalPeriod
 from .facts import Fact, Role
 from .measures import measured, metric_after, metric_before
 from .metrics import COMMON_NAMES, Metric, find_metrics
+from .qualifiers import qualifiers
 from .roles import change_terms, read_role
 from .sentence import Sentence
 from .timing import timed
@@ -23,6 +24,7 @@ def read_facts(sentence: Sentence, call: FiscalPeriod | None, in_outlook: bool =
         metric = metric_after(sentence, quantity, metrics) or metric_before(sentence, quantity, metrics, taken)
         if metric:
             fact = measured(fact, sentence, metric, last)
+            fact = replace(fact, qualifiers=qualifiers(fact, sentence, metric, call))
             is_rivals = fact.role == Role.COMPARISON and last and metric.start > last.quantity.end
             if is_rivals or metric.start >= quantity.end:
                 taken.add(metric)

@@ -15,7 +15,8 @@ ABOUT = (
 # Its one group matches for a fall.
 _MOVES = (
     r"\b(?:up|increas\w+|gr[eo]w\w*|r[io]se|rising|improv\w+|expan\w+|climb\w+|jump\w+|surg\w+|higher|better|rais\w+"
-    r"|(down|decreas\w+|declin\w+|fell|fall\w*|drop\w*|reduc\w+|contract(?:ed|ion)|lower\w*|shr[ai]nk|worse))\b"
+    r"|(down|decreas\w+|declin\w+|fell"
+    r"|fall(?! between| within| in )\w*|drop\w*|reduc\w+|contract(?:ed|ion)|lower\w*|shr[ai]nk|worse))\b"
 )
 GROWS = re.compile(rf"{_MOVES}[^#,]*$")
 _CHANGE_BEFORE = re.compile(
@@ -31,23 +32,38 @@ _CHANGE_AFTER = re.compile(
 )
 COMPARISON = re.compile(
     r"\b(?:compar\w+(?: \w+ly)? (?:to|with)|versus|vs\.?|against|relative to|(?<!more )(?<!less )(?<!greater )than"
-    r"|ahead of|flat (?:to|with)|following(?= an? $)|lapping|rolling over|on top of"
+    r"|ahead of|flat (?:to|with)|over our(?= (?:record |prior )?§)|following(?= an? $)|lapping|rolling over|on top of"
     r"|(?:exceed\w+|beat\w*|above|below|(?<!be )within|line with|end of|midpoint of) (?:the|our)"
     r"(?=.*(?:guid|outlook|range|expect|estimate|consensus))"
     r"|(?<!range )(?<!ranging )(?<!ranges )from"
     r"(?= (?:$|an? |the |our |§|#|about|approx|around|roughly|just|negative|\w+ (?:loss|income|earnings) of))"
-    r"|(?:previous|prior|original|initial|earlier)(?:ly)?(?= (?:\S+ ){0,3}(?:guid|outlook|range|expect|estim|forecast))"
-    r")(?:(?! (?:to|was|were|is|are|we|and|with|but|driven|due)\b)[^#,;])*$"
+    r"|(?:previous|prior|original|(?<!providing )(?<!issuing )initial|earlier)(?:ly)?"
+    r"(?= (?:\S+ ){0,3}(?:guid|outlook|range|expect|estim|forecast))"
+    r")(?:(?! (?:to|was|were|is|are|we|and|with|but|driven|due|at(?= $))\b)[^#,;])*$"
 )
 _SAME_AGAIN = re.compile(r"(?: per (?:\w+ ){0,2}share)?(?:,? (?:or|and) | \(|, )(?:a loss of |about |approximately )?")
 # One end of a range whose other end is in words, a rough band, a doubt of the transcriber's, or one of a pair.
-_UNCLEAR_BEFORE = re.compile(r"(?:(?:flat|even|minus|plus) (?:to|or) (?:up |down )?|\b(?:high|mid|low)[ -]|# to )$")
+_UNCLEAR_BEFORE = re.compile(
+    r"(?:(?:flat|even|minus|plus|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)) (?:to|or) (?:up |down )?"
+    r"|\b(?:high|mid|low)[ -]|# to |## )$"
+)
 _UNCLEAR_AFTER = re.compile(
     # "$1 25 per share" has lost its point.
     r" (?:##|\d\d) per (?:\w+ )?share|"
     r" to (?:flat|break)| ?\((?:ph|phonetic|sic)\)|(?:(?: (?:per|a) (?:\w+ )?share)?(?:,"
     r"|,? and) (?:about )?#+){0,5}[^#]{0,90}respectively"
 )
+# Guidance that is no longer held, or held only in part, and an amount that something else adds or takes away.
+_NOT_ITS_LEVEL = re.compile(
+    r"(?:\b(?:(?:we|had|originally|previously|initially) (?:expected|guided|outlined|anticipated|projected|forecasted)"
+    r"|(?:high|top|upper|low|lower|bottom)(?:er)?[ -](?:end|half) of(?: (?:the|our|that|a))?(?= $)"
+    r"|did call for|(?:original|previous|prior|initial) (?:guidance|outlook) (?:was|had)"
+    r"|historically|(?:impacted|affected|benefit(?:t?ed)?|offset) by(?= #+ to $))[^#;]*(?:#+ to )?)$"
+)
+_ONE_END = re.compile(r"\b(?:rais|increas|lower)\w+ the (?:low|lower|bottom|high|upper|top)[ -]end of[^#]* to $")
+_LARGE_UNITS = ("USD", "EUR", "GBP")
+# The end of the old range in "raising the range from $1 to $2 to $3 to $4".
+_TO_ANOTHER = re.compile(r"(?: per (?:\w+ )?share)?,? (?:up |down )?to (?:#|between|a (?:new )?range)")
 _OUTSIDERS = (
     r"\b(?:analysts?(?!'?s?'? (?:and investor )?(?:day|meeting|conference|call))|consensus|(?:the|wall) street"
     r"|street(?:'s)? (?:estimate|expectation|number|model|forecast)s?|sell[ -]side|first call (?:estimate|mean)s?)\b"
@@ -64,9 +80,10 @@ _OUTSIDERS_AFTER = re.compile(
     rf"|according to|per))*(?: the)? {_OUTSIDERS}"
 )
 _BOUND = re.compile(
-    r"\b(?:(at least|more than|over|above|exceed\w*|surpass\w*|in excess of|greater than|north of|minimum of)"
-    r"|(?<!was )(?<!were )(?<!, )up to|less than|under|below|no more than),? $"
+    r"\b(?:(at least|more than|over|above|exceed\w*|surpass\w*|in[ -]excess of|greater than|north of|minimum of)"
+    r"|(?<!was )(?<!were )(?<!, )up to|less than|under|below|no more than),? (?:an? )?$"
 )
+_MOVED_UP = re.compile(r"(?:guidance|outlook|range|#,?) up to $")
 _OR_MORE = re.compile(r"(?: per share)? or (?:more|higher|better|greater)\b")
 _TERMS = {
     "sequential": re.compile(r"sequential|quarter[ -]o\w+[ -]quarter"),
@@ -82,6 +99,9 @@ def read_role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> Fact
     """A fact with its role, sign and bound. `last` is the sentence's fact before."""
     role, falls = _role(sentence, quantity, last)
     limit = _BOUND.search(sentence.before(quantity.start, 20))
+    # "Moving our guidance up to $3" names the new guidance.
+    if limit and limit[0].startswith("up to") and _MOVED_UP.search(sentence.before(quantity.start)):
+        limit = None
     bound = (1 if limit[1] else -1) if limit else int(bool(_OR_MORE.match(sentence.masked, quantity.end)))
     return Fact(quantity, role, negative=falls or quantity.low < 0, bound=bound)
 
@@ -91,13 +111,22 @@ def _role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> tuple[Ro
     unclear = _UNCLEAR_BEFORE.search(before)
     # "Rose 5% to $3 million" and "from $2 to $3" are no ranges with an end unread.
     if unclear and unclear[0] == "# to " and last and last.role != Role.LEVEL:
-        unclear = None
+        is_cut_range = last.role == Role.UNCLEAR and last.quantity.unit == quantity.unit and quantity.high is None
+        unclear = unclear if is_cut_range and " from " not in sentence.before(last.quantity.start, 12) else None
+    # "$2,669 billion" is a slip.
+    if quantity.scale == 9 and quantity.is_money and quantity.unit in _LARGE_UNITS and quantity.digits[0] >= 1000:
+        return Role.UNCLEAR, False
+    if quantity.high is not None and _TO_ANOTHER.match(sentence.masked, quantity.end) and "from " in before[-20:]:
+        return Role.COMPARISON, False
     is_half_range = quantity.high is None and before.endswith((" between ", " range of "))
     # "From $1 to $2 to a new range", where the old range's end looks like a new level.
     is_half_range |= (
         quantity.high is None and before.endswith("# to ") and sentence.masked.startswith(" to ", quantity.end)
     )
     if unclear or is_half_range or _UNCLEAR_AFTER.match(sentence.masked, quantity.end):
+        return Role.UNCLEAR, False
+    is_one_end = quantity.high is None and _ONE_END.search(before)
+    if (is_one_end or _NOT_ITS_LEVEL.search(before)) and not COMPARISON.search(before):
         return Role.UNCLEAR, False
     if _OUTSIDERS_BEFORE.search(sentence.masked, 0, quantity.start) or _OUTSIDERS_AFTER.match(
         sentence.masked, quantity.end
@@ -137,6 +166,4 @@ def change_terms(sentence: Sentence, quantity: Quantity, call: FiscalPeriod | No
                 terms.add("sequential")
             elif base.stretch == Stretch.QUARTER and base.number and not base.year and not previous:
                 terms.add("unknown")
-            elif base.year and call and call.year and base.year < call.year - 1:
-                terms.add("multi-year")
     return tuple(sorted(terms))

@@ -9,16 +9,18 @@ _AHEAD = re.compile(
     r"\b(?:(?<!than[ -])(?<!as )(?<!than we )(?<!as we )"
     r"(?:expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|forecast\w*|project(?:ed|ing|ions?)|sees|estimating)"
     r"|(?<!within our )(?<!above our )(?<!end of our )(?<!exceeded our )(?<!with our )(?<!ahead of our )"
+    r"(?<!range of our )(?<!within )(?<!using our )"
     r"(?:guidance|outlook|guid(?:e|ing)|target(?:ing)?|view|goal|expectations? (?:is|for|of))"
     r"|will|we'll|should|(?<!our )plans? (?:to|for|on)|on track|looking (?:ahead|forward)|(?:re)?affirm\w*|reiterat\w+"
     r"|(?:rais|increas|narrow|lower|updat|tighten)\w+ (?:our|the) [^#]{0,40}range"
-    r"|to (?:raise|increase) our|path to|opportunity|we(?: now| still)? (?:see|project|estimate|believe)|(?:is"
+    r"|to (?:raise|increase) our|path to|opportunity|on (?:our|the) way to|ambition"
+    r"|we(?: now| still)? (?:see|project|estimate|believe)|(?:is"
     r"|are) (?:now )?estimated)\b"
 )
 PAST = re.compile(
     r"\b(?:was|were|had|grew|rose|fell|came|led|totaled|delivered|generated|achieved|posted|earned|recorded|reached"
     r"|(?<!as )(?<!a )(?<!and )(?<!expect )reported(?! sales| revenue| basis)|we reported|ended|finished|produced"
-    r"|exceed(?:ed|ing)|beat|resulted|announced|authorized|approved|declared|repurchased|paid|returned|declined"
+    r"|did \w+|exceed(?:ed|ing)|beat|resulted|announced|authorized|approved|declared|repurchased|paid|returned|declined"
     r"|(?:in|de)creased(?! (?:our|the|its)))\b"
 )
 

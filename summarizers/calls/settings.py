@@ -12,8 +12,10 @@ SIZES = ("small", "base", "large")
 SHIPPED_MODEL = Path(__file__).parent.parent / "models" / "calls"
 RANKER_FILE = "ranker.safetensors"
 TOPICS_FILE = "topics.json"
+# It judges the rules, not an editor's taste, so every model uses the shipped one.
+TRUST_FILE = "trust.safetensors"
 # Goes up whenever the code would summarise the same text differently with the same weights.
-_REVISION = 3
+_REVISION = 4
 
 
 class ModelMissing(Exception):
@@ -53,7 +55,8 @@ class CallSettings:
 
     def version(self) -> str:
         """Equal for two settings only if they give the same summaries."""
-        return f"{self.call_method}-{_REVISION}-{self.size()}-{digest(self.adapter)}{digest(self.selector)}"
+        files = "".join(map(digest, (self.adapter, self.selector, SHIPPED_MODEL / TRUST_FILE)))
+        return f"{self.call_method}-{_REVISION}-{self.size()}-{files}"
 
 
 def digest(file: Path) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...documents.figure import Basis, FiscalPeriod
 from .facts import Fact, Role
 from .periods import Mention, Stretch, is_after, is_over, quarters_done, resolve
+from .quantities import Quantity
 from .roles import COMPARISON
 from .sentence import PAST, Sentence
 
@@ -15,7 +16,7 @@ _UNTIL_PERIOD = re.compile(
     rf"{_PER_SHARE}(?:,? (?:or|(and)) #+{_PER_SHARE})?(?: (?!(?:and|or|to|with|as|which)\b)[a-z-]+){{0,5}} "
 )
 _NEW_CLAUSE = re.compile(
-    r"compar|versus|\bvs|flat|than|against|from|,.*,|, with|which|reflect| as |related|offset|driven|due to|given"
+    r"compar|versus|\bvs|flat|than|against|from|,.*,|, with|which|reflect| as |related|offset|driven|due to|given|assum"
 )
 _WHOLE_YEAR = re.compile(r"full|the (?:fiscal )?year|annual")
 # Said of a result, it only sets the period against last year's.
@@ -40,8 +41,8 @@ def timed(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], call: FiscalP
     is_late = is_forecast and period and period.year and call and call.year and not is_after(period, call)
     is_early = not is_forecast and fact.role != Role.COMPARISON and _is_of_another_year(fact, sentence, mention, call)
     role = Role.UNCLEAR if is_late or is_early else fact.role
-    # A year that comes after the figure may be the one that it is set against.
-    is_dated = mention is not None and mention.year is not None and mention.end <= fact.quantity.start
+    # A bare year that comes after the figure may be the one that it is set against.
+    is_dated = bool(mention and mention.year and (mention.end <= fact.quantity.start or mention.number))
     needs_year = is_dated and basis == Basis.REPORTED and not (call and call.year)
     return replace(fact, basis=basis, period=period, mention=mention, role=role, needs_year=needs_year)
 
@@ -78,7 +79,7 @@ def _mention(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], mentions: 
     after = next((mention for mention in own if mention.start >= quantity.end), None)
     link = _UNTIL_PERIOD.fullmatch(sentence.masked, quantity.end, after.start) if after else None
     # In "for the quarter was $2 and $9 for the year", the later period is the later figure's alone.
-    if after and link and not (link[1] and before):
+    if after and link and not (before and (link[1] or _is_alike(sentence, quantity, after))):
         is_bare_year = after.stretch == Stretch.YEAR and not _WHOLE_YEAR.search(sentence.text, after.start, after.end)
         # "First quarter sales were $1.8 billion in 2021" is no figure for the year.
         if is_bare_year and before and before.number and before.stretch != Stretch.PAST:
@@ -87,11 +88,17 @@ def _mention(fact: Fact, sentence: Sentence, earlier: Sequence[Fact], mentions: 
             return after
     if fact.role == Role.COMPARISON:
         cue = COMPARISON.search(sentence.masked, max(quantity.start - 120, 0), quantity.start)
-        start = cue.start() if cue else earlier[-1].quantity.end if earlier else 0
+        start = cue.start() if cue else earlier[-1].quantity.end if earlier else quantity.start
         return next((mention for mention in reversed(mentions) if start <= mention.start < quantity.start), None)
     if before or not after or after.stretch in (Stretch.PAST, Stretch.OTHER):
         return before
     return None if _NEW_CLAUSE.search(sentence.masked, quantity.end, after.start) else after
+
+
+def _is_alike(sentence: Sentence, quantity: Quantity, mention: Mention) -> bool:
+    """The amounts on both sides of "or" are of one size, so the second is no restatement of the first."""
+    between = (one for one in sentence.quantities if quantity.end <= one.start < mention.start)
+    return any((one.unit, one.scale) == (quantity.unit, quantity.scale) for one in between)
 
 
 def _is_guidance(

@@ -22,9 +22,21 @@ _TURNS_TO_PART = re.compile(
     r"\b(?:turn\w*|mov\w+|start\w*|begin\w*|look\w*|^now|^next|^in|^for|^within|^our)\b[^,#]{0,50}"
     r"\b(?:segment|division|business unit)\b|^(?:\w+ ){0,3}segment\b"
 )
+# A heading such as "Turning to Marine Systems." or "Now on to the plumbing business."
+_HEADING = re.compile(
+    r"(?:(?:and|now|so|next|finally|lastly|first|let's|let me|i'll|i will),? )*"
+    r"(?:(?:turn|mov|start|switch|beginn?)(?:e|ing)?(?: on| now| over)* (?:to|with)"
+    r"|looking(?: now)? at|on ?to) ([^#]{2,70})\.$"
+)
+# A capital within a sentence, but for those of measures, slides and months.
+NAME = re.compile(
+    r"(?<=[a-z,] )(?!(?:GAAP|EBIT|EPS|A?FFO|NOI|COVID|FX|P&L|SG&A|Slide|Page|Non|Q\d|Q&A|FY|I\b|Cash|Jan|Feb|March|Apr"
+    r"|May|Ju[nl]|Aug|Sept|Oct|Nov|Dec))[A-Z]"
+)
+_UNIT = re.compile(r"\w (?:business|region|brand|sector)\b")
 _PART = re.compile(r"\b(?:the|this|that) (?:segment|division)\b")
 _REVISES = re.compile(
-    r"\b(?:previous\w*|(?:prior|original) guidance|rais\w+|updat\w+|narrow\w+|reaffirm\w*|reiterat\w+)\b"
+    r"\b(?:previous\w*|(?:prior|original) guidance|rais\w+|updat\w+|narrow\w+|upp(?:ed|ing)|reaffirm\w*|reiterat\w+)\b"
 )
 _TURNS_TO_WHOLE = re.compile(
     r"\b(?:consolidated|total company|company-?wide|enterprise|overall|guidance|outlook|balance sheet)\b"
@@ -32,7 +44,7 @@ _TURNS_TO_WHOLE = re.compile(
 _TURNS_TO_OUTLOOK = re.compile(
     r"\b(?:turn|mov)\w+ [^.]{0,40}(?:guidance|outlook)|(?:expect|guidance|outlook)[^.]{0,60}(?:follow\w+.|:)$"
 )
-_TURNS_TO_RESULTS = re.compile(r"\b(?:results|turn\w*|mov\w+|highlights|review|recap)\b")
+_TURNS_TO_RESULTS = re.compile(r"\b(?:results|turn\w*|mov\w+|highlights|review|recap|accomplishments|looking back)\b")
 _OPENS_WITH_PERIOD = re.compile(r"(?:\w+,? ){0,3}?(?:for|in|to|at|into) (?:the |our )?§")
 _YEAR_TO_DATE = re.compile(r"year.to|(?:first )?(?:nine|9)")
 
@@ -51,7 +63,8 @@ def says_total(fact: Fact) -> bool:
 class Topics:
     """Takes a call's sentences in order."""
 
-    def __init__(self, call: FiscalPeriod | None) -> None:
+    def __init__(self, text: str, call: FiscalPeriod | None) -> None:
+        self._text = text
         self._call = call
         self._periods: dict[Basis, _Topic] = {}
         self._place = 0
@@ -63,9 +76,11 @@ class Topics:
 
     def complete(self, span: Span, sentence: Sentence, facts: list[Fact]) -> tuple[list[Fact], Span | None]:
         """The facts with what they inherit, and the sentence that they inherit a period from."""
+        heading = _HEADING.fullmatch(sentence.masked)
+        names_part = heading and (NAME.search(span.of(self._text)) or _UNIT.search(heading[1]))
         if _TURNS_TO_WHOLE.search(sentence.text):
             self._part = -_PART_REACH - 1
-        elif _TURNS_TO_PART.search(sentence.masked):
+        elif names_part or _TURNS_TO_PART.search(sentence.masked):
             self._part = self._place
         completed, context = [], None
         is_revision = _REVISES.search(sentence.text)
@@ -77,6 +92,8 @@ class Topics:
             topic = self._periods.get(fact.basis)
             if fact.mention or fact.role == Role.COMPARISON:
                 pass
+            elif fact.basis == Basis.REPORTED and (period := self._as_compared(sentence)):
+                fact = replace(fact, period=period)
             elif fact.basis == Basis.GUIDANCE and topic and topic.period and topic.period.quarter and is_revision:
                 # The next quarter seldom has earlier guidance to revise.
                 del self._periods[fact.basis]
@@ -97,13 +114,30 @@ class Topics:
         self._place += 1
         return completed, context
 
+    def _as_compared(self, sentence: Sentence) -> FiscalPeriod | None:
+        """A result that is set against a quarter is the quarter's, and one set against a bare year is the year's."""
+        bases = [mention for mention in sentence.mentions if mention.is_near_comparison]
+        if any(base.stretch == Stretch.QUARTER or "quarter" in sentence.text[base.start : base.end] for base in bases):
+            return self._call
+        is_year_end = self._call and self._call.quarter == 4
+        is_yearly = any(
+            base.stretch == Stretch.YEAR and base.year and sentence.masked.endswith(("# in ", "# for "), 0, base.start)
+            for base in bases
+        )
+        return FiscalPeriod(self._call.year) if self._call and is_year_end and is_yearly else None
+
     def _named(self, sentence: Sentence, facts: list[Fact]) -> list[tuple[Mention, Basis]]:
         named = [(fact.mention, fact.basis) for fact in facts if fact.mention and fact.role != Role.COMPARISON]
         return named or [
-            (mention, Basis.GUIDANCE if sentence.looks_ahead and not is_over(mention, self._call) else Basis.REPORTED)
+            (mention, Basis.GUIDANCE if self._lies_ahead(sentence, mention) else Basis.REPORTED)
             for mention in sentence.mentions
             if not mention.is_compared
         ]
+
+    def _lies_ahead(self, sentence: Sentence, mention: Mention) -> bool:
+        is_next = mention.stretch == Stretch.QUARTER and mention.number == quarters_done(self._call) % 4 + 1
+        is_heading = self._call is not None and is_next and _HEADING.fullmatch(sentence.masked) is not None
+        return (sentence.looks_ahead or is_heading) and not is_over(mention, self._call)
 
     def _subject(
         self, sentence: Sentence, facts: list[Fact], mention: Mention, basis: Basis
@@ -118,7 +152,9 @@ class Topics:
             is_ahead = is_after(period, call) or not (period.year and call and call.year)
             is_titled = not period.half and OUTLOOK.search(sentence.text, max(mention.start - 45, 0), mention.end + 45)
             opening = _OPENS_WITH_PERIOD.match(sentence.masked)
-            is_subject = is_headline or (opening and opening.end() > mention.start) or is_titled
+            # A target years away is named in passing.
+            is_near = not (period.year and call and call.year) or period.year <= call.year + 1
+            is_subject = is_near and (is_headline or (opening and opening.end() > mention.start) or is_titled)
             return (Basis.GUIDANCE, period) if is_ahead and is_subject and not is_over(mention, call) else None
         if call is None or (call.year and period.year != call.year) or quarters_done(period) != quarters_done(call):
             return None

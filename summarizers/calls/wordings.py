@@ -15,6 +15,7 @@ _NAMES = {"EPS": "earnings per share", "capital expenditure": "capital expenditu
 # A repurchase may be made or only authorised, which takes more than a name to tell.
 _NAMES |= {"share repurchases": ""}
 _LOSSES = {"EPS": "loss per share", "net income": "net loss", "operating income": "operating loss"}
+_LONGEST_PART = 4
 _BOUNDS = {1: "at least ", -1: "up to ", 0: ""}
 _KEPT_MODIFIERS = frozenset("diluted net total consolidated gaap".split())
 _REVISIONS = {
@@ -22,6 +23,8 @@ _REVISIONS = {
     "reaffirms {} view {}": re.compile(r"\b(?:reaffirm|reiterat|maintain)\w+ (?:our|the) .*(?:guidance|outlook)"),
 }
 _MINUS = re.compile(r"negative |minus |(?:^|(?<= ))-")
+_SCALE_SAID_ONCE = re.compile(r"(\$[\d.,]+) to (\$[\d.,]+) ([mb]illion)")
+_WHOLE_DOLLARS = re.compile(r"\$\d\d?(?= |$)")
 _ROUGHLY = re.compile(r"\b(?:about|approximately|around|roughly|nearly|almost) $")
 
 
@@ -36,7 +39,7 @@ def wordings(statement: Statement, fact: Fact) -> list[str]:
         for verb, subject, predicate in product(verbs, subjects, predicates)
         if verb != "reports " or predicate.startswith("of ")
     ] + [
-        revision.format(subject, _amount(statement, fact))
+        revision.format(subject, _amount(statement, fact) + _qualified(fact))
         for subject in subjects
         for revision in _revisions(statement, fact)
     ]
@@ -68,16 +71,22 @@ def _names(statement: Statement, fact: Fact) -> list[str]:
         name = "same store sales"
     if _is_loss(fact):
         name = _LOSSES[metric]
-    if not name or metric not in COMMON_NAMES or fact.scope == UNNAMED_PART or len(fact.scope) > 3:
+    if not name or metric not in COMMON_NAMES or fact.scope == UNNAMED_PART or len(fact.scope) > _LONGEST_PART:
         return []
-    adjusting = [word for word in said if word in ADJUSTING and word not in name] or ["adjusted"]
+    adjusting = [word for word in said if word in {*ADJUSTING, "cash"} and word not in name] or ["adjusted"]
     kind = [*fact.scope, *(adjusting if fact.adjusted else [])]
     kept = [word for word in said if word in _KEPT_MODIFIERS and word not in name and (word, metric) != ("net", "EPS")]
     if metric == "EPS" and "diluted" not in kept and "diluted" in statement.sentence.text:
         kept.append("diluted")
     gaap = ["gaap"] if fact.adjusted is False and re.search(r"(?<!non-)gaap", statement.sentence.text) else []
     forms = [[*kind, name], [*gaap, *kind, name], [*kind, *kept, name]]
+    forms += [["adjusted", name]] if kind == ["non-gaap"] else []
+    forms += [[*kind, "revenue"]] if name == "sales" else []
     return list(dict.fromkeys(" ".join(form) for form in forms))
+
+
+def _qualified(fact: Fact) -> str:
+    return "".join(f" {words}" for words in fact.qualifiers)
 
 
 def _is_loss(fact: Fact) -> bool:
@@ -86,25 +95,35 @@ def _is_loss(fact: Fact) -> bool:
 
 def _amount(statement: Statement, fact: Fact) -> str:
     text, quantity = statement.sentence.text, fact.quantity
-    amount = text[quantity.start : quantity.end].replace(" and ", " to ")
-    amount = re.sub(r" per (?:diluted )?share", "", amount).replace(" through ", " to ")
+    amount = text[quantity.start : quantity.end].replace(" and to ", " to ").replace(" and ", " to ")
+    amount = re.sub(r" to (?:an?|down) ", " to ", amount)
+    amount = re.sub(r" (?:per|a) (?:diluted )?share", "", amount).replace(" through ", " to ")
     amount = f"${amount}" if amount[0].isdigit() and "$" in amount else amount
+    amount = amount.removesuffix(" dollars") if "$" in amount else amount
+    if ends := _SCALE_SAID_ONCE.fullmatch(amount):
+        is_shared = quantity.low == quantity.digits[0].scaleb(quantity.scale)
+        amount = f"{ends[1]} {ends[3]} to {ends[2]} {ends[3]}" if is_shared else amount
+    if (fact.metric or "").endswith(("EPS", "per share")):
+        amount = _WHOLE_DOLLARS.sub(r"\g<0>.00", amount)
     is_rough = _ROUGHLY.search(text, max(quantity.start - 16, 0), quantity.start) and quantity.high is None
     return f"{_BOUNDS[fact.bound] or ('about ' if is_rough else '')}{amount}"
 
 
 def _levels(statement: Statement, fact: Fact) -> list[str]:
     amount = _amount(statement, fact)
-    if _is_loss(fact) and (fact.quantity.high or 0) * fact.quantity.low >= 0:
+    if _is_loss(fact) and (fact.quantity.high or 0) * fact.quantity.low < 0:
+        # In "negative $0.09 to $0.08", the second end may be a loss or a profit.
+        return []
+    if _is_loss(fact):
         amount = _MINUS.sub("", amount)
     elif fact.negative and fact.quantity.low > 0:
         return [f"loss {amount}", f"loss of {amount}"]
     if fact.quantity.says_per_share and fact.metric not in COMMON_NAMES:
         amount += " per share"
+    amount += _qualified(fact)
     heads = [amount, f"of {amount}", *([f"in range of {amount}"] if fact.quantity.high is not None else [])]
     text = statement.sentence.text
-    tails = ["", *([" from continuing operations"] if "continuing operations" in text else [])]
-    tails += [" excluding items"] if fact.adjusted and "exclud" in text else []
+    tails = ["", *([" excluding items"] if fact.adjusted and "exclud" in text else [])]
     moves = []
     place = statement.facts.index(fact)
     for other in statement.facts[max(place - 1, 0) : place + 3]:
@@ -115,14 +134,24 @@ def _levels(statement: Statement, fact: Fact) -> list[str]:
         elif (other.role, other.quantity.unit, other.terms, other.period) == (Role.CHANGE, "%", (), fact.period):
             tails += [f", {'down' if other.negative else 'up'} {_amount(statement, other)}"]
             moves += [f"{_changes(statement, other)[0]} to {amount}"] if fact.basis == Basis.REPORTED else []
+    if fact.metric == "net income" and (share := _per_share(statement, fact)):
+        tails += [f", or {_amount(statement, share)} per {'diluted ' * ('diluted' in text)}share"]
     return [*(head + tail for tail in tails for head in heads), *moves]
+
+
+def _per_share(statement: Statement, fact: Fact) -> Fact | None:
+    """The second figure of "$9 million, or $0.30 per share"."""
+    after = statement.facts[statement.facts.index(fact) + 1 :]
+    return after[0] if after and (after[0].metric, after[0].role) == ("EPS", Role.LEVEL) else None
 
 
 def _changes(statement: Statement, fact: Fact) -> list[str]:
     amount = _MINUS.sub("", _amount(statement, fact))
-    terms = "".join(f" on a {term} basis" for term in fact.terms if term not in "-".join(fact.scope))
+    unsaid = ", ".join(term for term in fact.terms if term not in "-".join(fact.scope))
+    terms = (f" on {'an' if unsaid[0] in 'aeiou' else 'a'} {unsaid} basis" if unsaid else "") + _qualified(fact)
     if fact.basis == Basis.GUIDANCE:
         verbs = ("down", "decline of") if fact.negative else ("up", "growth of")
-        return [f"{verb} {amount}{terms}" for verb in verbs]
+        in_words = re.sub(r"%(?= to )", "", amount).replace("%", " percent")
+        return [*(f"{verb} {amount}{terms}" for verb in verbs), f"{verbs[0]} {in_words}{terms}"]
     verbs = ("fell", "decreased") if fact.negative else ("rose", "increased")
     return [f"{verbs[0]} {amount.replace('%', ' percent')}{terms}", f"{verbs[1]} {amount}{terms}"]

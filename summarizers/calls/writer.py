@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from .settings import ModelMissing, digest
 
-_LONGEST_PROMPT = 256
+_LONGEST_PROMPT = 384
 _BATCH = 32
 
 
@@ -56,13 +56,14 @@ class Writer:
         self._tokenizer = load_tokenizer(folder)
         self._model = ctranslate2.Translator(str(folder), device="auto", intra_threads=1)
 
-    def write(self, prompts: Sequence[str], longest: int, openings: Sequence[str] = ()) -> list[str]:
-        """The likeliest answer to each prompt, of at most `longest` tokens, and starting with its opening if given."""
+    def write(self, prompts: Sequence[str], longest: int, openings: Sequence[str] = (), shortest: int = 1) -> list[str]:
+        """The likeliest answer to each prompt, of `shortest` to `longest` tokens, from its opening if given."""
         results = self._model.translate_batch(
             [self._tokenizer.encode(prompt).tokens for prompt in prompts],
             target_prefix=[self._tokenizer.encode(opening).tokens[:-1] for opening in openings] or None,
             beam_size=1,
             max_batch_size=_BATCH,
+            min_decoding_length=shortest,
             max_decoding_length=longest,
             disable_unk=True,
             return_end_token=True,
