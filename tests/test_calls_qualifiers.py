@@ -10,6 +10,7 @@ MIDPOINT = "We are raising the midpoint of our full year EPS guidance to $2.10."
 MOVED = "We are lifting our full year EPS guidance from $1.80 to $1.90, up to $2 to $2.10."
 LIFTED = "We raised our full year FFO range from $4.10 to $4.20 per share to $4.50 to $4.60 per share."
 NAMED = "Revenue from Pumps and Business Valves was $70 million."
+RAISED = "We are lifting our adjusted EPS guidance and now expect earnings of $4 to $5 per share."
 SPENT = "Margin widened 90 basis points on an adjusted basis, and net income was $30 million."
 
 
@@ -59,6 +60,15 @@ SPENT = "Margin widened 90 basis points on an adjusted basis, and net income was
         ("Our original guidance was for a revenue decline of 9%.", "q3 revenue fell 9 percent", "role"),
         (NAMED, "q3 pumps valves revenue $70 million", "scope"),
         (NAMED, "q3 pumps and business valves revenue $70 million", "true"),
+        ("EPS of $3 in 2021 rose 30%.", "sees fy 2021 earnings per share $3", "basis"),
+        ("Our prior adjusted earnings per share outlook of $1 to $2 is void.", "sees adjusted eps $1 to $2", "role"),
+        ("Trailing four-quarter EBITDA was $2 billion.", "q4 ebitda $2 billion", "period"),
+        ("EPS over the first six months was $2.20.", "q3 earnings per share $2.20", "period"),
+        ("Net income was $31.5 or $0.20 per share.", "q3 earnings per share $31.5", "role"),
+        ("We had sales of $90 million adjusted EBITDA of $9 million.", "q3 sales $90 million", "true"),
+        (RAISED, "sees earnings per share $4 to $5", "adjusted"),
+        ("The ratio was 90%, excluding storms, and net income was $30 million.", "q3 net income $30 million", "true"),
+        ("As a result of rain, we expect delays.", "of rain, we expect delays", "word"),
         ("Assuming no new tariffs, we expect full year EPS of $2.", "sees fy earnings per share $2", "true"),
     ],
 )

@@ -13,11 +13,11 @@ _ADJUSTED = re.compile(
     r"|ex-items|without (?:the|these|this)|per adjusted|core per share"
     r"|((?<!non-)(?:gaap|reported) basis))\b"
 )
-_JUST_AFTER_QUANTITY = re.compile(r"#(?: per (?:\w+ )?share)?(?: on an?| when)? $")
+_JUST_AFTER_QUANTITY = re.compile(r"#(?: per (?:\w+ )?share)?,?(?: on an?| when)? $")
 # "Adjusted net income was $9 million, resulting in EPS of".
 _AFTER_ADJUSTED_EARNINGS = re.compile(
     r"\b(?:adjusted|non-gaap) (?:§+ )?(?:net |operating )?(?:income|earnings)(?: and |[^;]*(?:result\w+ in|yielding) )"
-    r"(?:an? |diluted )*$"
+    r"(?:an? |diluted )*$|\badjusted (?:earnings per share|eps) guidance[^#]* and (?:now )?expect $"
 )
 
 

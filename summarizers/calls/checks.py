@@ -33,7 +33,8 @@ _SAME_CLAIM = {
     "comparable": r"same[ -]store|comps?\b",
 }
 _FILLER = re.compile(
-    r"^(?:(?:and|but|so|now|finally|lastly|also|additionally|therefore|as such|as a result|however|in addition),? "
+    r"^(?:(?:and|but|so|now|finally|lastly|also|additionally|therefore|as such|as a result(?! of)|however"
+    r"|in addition(?! to)),? "
     r"|(?:first|second|third|fourth), )+"
 )
 _LONGEST_QUOTATION = 40

@@ -97,6 +97,9 @@ def metric_after(sentence: Sentence, quantity: Quantity, metrics: Sequence[Metri
     metric = next((metric for metric in metrics if metric.start >= quantity.end), None)
     if not link or not metric or (quantity.unit == "%" and link[0].startswith(" of")):
         return None
+    # In "sales of $9 million adjusted EBITDA of", a comma is missing.
+    if link[0] == " " and any(sentence.masked[one.end : quantity.start] == " of " for one in metrics):
+        return None
     # In "GAAP EPS of $1 for adjusted EPS of $2", the later name has an amount of its own.
     if link[0] == " for " and sentence.masked.startswith(" of #", metric.end):
         return None

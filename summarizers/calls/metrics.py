@@ -101,7 +101,7 @@ GRAMMAR = frozenset(
     "project projection projections provide puts raise raises range reach reaffirm reaffirms reduce reflect "
     "reflects report reports represent represents result resulted results roughly saw second see sees sets "
     "should side so specifically still target targets than that that's the their then there these they think "
-    "bring consistent earning foresee forward items looking organically scenario set shows th "
+    "bring consistent earning foresee forward items looking organically scenario set show shows th "
     "guide time opening earlier far history neighborhood "
     "third this those through to today up update versus was we we'll we're we've were when where which while "
     "will with within would yesterday yet you".split()
@@ -120,7 +120,7 @@ _WORD = re.compile(r"[a-z0-9][\w&'./-]*|§+(?:'s)?|[^\w\s]")
 # Any other word in -ed or -ing narrows the metric, as "homebuilding" and "deferred" do.
 _VERB = re.compile(
     r"\w+ly|(?:achiev|affirm|announc|anticipat|assum|bring|confirm|declar|decreas|deliver|discuss|driv|enabl|end|exclud"
-    r"|estimat|expand|expect|experienc|forecast|generat|giv|grow|guid|improv|includ|increas|incurr|initiat|introduc|issu|lead"
+    r"|establish|estimat|expand|expect|experienc|forecast|generat|giv|grow|guid|improv|includ|increas|incurr|initiat|introduc|issu|lead"
     r"|lower|maintain|mention|narrow|not|post|produc|project|provid|rais|reach|reaffirm|realiz|recogniz|record|reduc"
     r"|reflect|regard|reiterat|report|represent|result|revis|see|show|target|tighten|updat|yield)(?:ed|ing)"
 )

@@ -48,6 +48,7 @@ _MENTION = re.compile(
     r"|(?:last|prior|previous|preceding|linked)[ -]quarter)"
     r"|(?P<other>(?:20\d\d )?(?:through|by|beyond) (?:the end of )?(?:fiscal )?20\d\d(?! [a-z]+s\b)"
     r"|20\d\d(?:-| to )20\d\d|cumulative(?:ly)?|(?:three|four|five|ten|\d+)[ -]year (?:plan|period|capital)"
+    r"|trailing (?:fourth|four)[ -]quarters?"
     r"|(?:first|last) \w+ weeks|(?:12|twelve) months ended|year[ -]to[ -]date(?: \w+ through the \w+ quarter)?"
     r"|(?:first )?(?:nine|9)[ -]months?|(?:first )?(?:three|3) quarters"
     r"|(?:trailing|last|past|next)[ -](?:\d+|two|three|four|five|six|twelve|few|several)[ -](?:month|quarter|year"
@@ -112,7 +113,8 @@ def find_periods(text: str) -> list[Mention]:
                 number = None
         digits = re.search(r"(199\d|20\d\d)|(?:[qh]\d?|fy|'|(?:fiscal|year|fy) )(\d\d)\b", match[0])
         year = (int(digits[1]) if digits[1] else 2000 + int(digits[2])) if digits else None
-        compared = bool(_COMPARED.search(before)) and not (group == "other" and "over " in before[-9:])
+        is_stretch = group == "other" or "month" in match[0]
+        compared = bool(_COMPARED.search(before)) and not (is_stretch and "over " in before[-9:])
         near = compared or bool(_COMPARISON.search(text, max(match.start() - 130, 0), match.start()))
         is_last_year = group == "past" and "year" in match[0]
         mentions.append(Mention(*match.span(), Stretch(group), number, year, compared, near, is_last_year))

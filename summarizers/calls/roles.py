@@ -38,7 +38,7 @@ COMPARISON = re.compile(
     r"|(?<!range )(?<!ranging )(?<!ranges )from"
     r"(?= (?:$|an? |the |our |§|#|about|approx|around|roughly|just|negative|\w+ (?:loss|income|earnings) of))"
     r"|(?:previous|prior|original|(?<!providing )(?<!issuing )initial|earlier)(?:ly)?"
-    r"(?= (?:\S+ ){0,3}(?:guid|outlook|range|expect|estim|forecast))"
+    r"(?= (?:\S+ ){0,5}(?:guid|outlook|range|expect|estim|forecast))"
     r")(?:(?! (?:to|was|were|is|are|we|and|with|but|driven|due|at(?= $))\b)[^#,;])*$"
 )
 _SAME_AGAIN = re.compile(r"(?: per (?:\w+ ){0,2}share)?(?:,? (?:or|and) | \(|, )(?:a loss of |about |approximately )?")
@@ -61,6 +61,7 @@ _NOT_ITS_LEVEL = re.compile(
     r"|historically|(?:impacted|affected|benefit(?:t?ed)?|offset) by(?= #+ to $))[^#;]*(?:#+ to )?)$"
 )
 _ONE_END = re.compile(r"\b(?:rais|increas|lower)\w+ the (?:low|lower|bottom|high|upper|top)[ -]end of[^#]* to $")
+_OR_PER_SHARE = re.compile(r",? or #+ per (?:\w+ ){0,2}share(?! (?:for|on|ex|as|when|after|before))")
 _LARGE_UNITS = ("USD", "EUR", "GBP")
 # The end of the old range in "raising the range from $1 to $2 to $3 to $4".
 _TO_ANOTHER = re.compile(r"(?: per (?:\w+ )?share)?,? (?:up |down )?to (?:#|between|a (?:new )?range)")
@@ -113,6 +114,14 @@ def _role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> tuple[Ro
     if unclear and unclear[0] == "# to " and last and last.role != Role.LEVEL:
         is_cut_range = last.role == Role.UNCLEAR and last.quantity.unit == quantity.unit and quantity.high is None
         unclear = unclear if is_cut_range and " from " not in sentence.before(last.quantity.start, 12) else None
+    # "$48.9 or $0.32 per share" has lost its "million".
+    if (
+        quantity.is_money
+        and not quantity.scale
+        and quantity.low < 1000
+        and _OR_PER_SHARE.match(sentence.masked, quantity.end)
+    ):
+        return Role.UNCLEAR, False
     # "$2,669 billion" is a slip.
     if quantity.scale == 9 and quantity.is_money and quantity.unit in _LARGE_UNITS and quantity.digits[0] >= 1000:
         return Role.UNCLEAR, False

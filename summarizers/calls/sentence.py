@@ -10,7 +10,7 @@ _AHEAD = re.compile(
     r"(?:expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|forecast\w*|project(?:ed|ing|ions?)|sees|estimating)"
     r"|(?<!within our )(?<!above our )(?<!end of our )(?<!exceeded our )(?<!with our )(?<!ahead of our )"
     r"(?<!range of our )(?<!within )(?<!using our )"
-    r"(?:guidance|outlook|guid(?:e|ing)|target(?:ing)?|view|goal|expectations? (?:is|for|of))"
+    r"(?:guidance|outlook|guid(?:e|ing)|target(?:ing)?|view|goal|expectations? (?:is|for|of|to))"
     r"|will|we'll|should|(?<!our )plans? (?:to|for|on)|on track|looking (?:ahead|forward)|(?:re)?affirm\w*|reiterat\w+"
     r"|(?:rais|increas|narrow|lower|updat|tighten)\w+ (?:our|the) [^#]{0,40}range"
     r"|to (?:raise|increase) our|path to|opportunity|on (?:our|the) way to|ambition"

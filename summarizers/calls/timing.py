@@ -22,6 +22,7 @@ _WHOLE_YEAR = re.compile(r"full|the (?:fiscal )?year|annual")
 # Said of a result, it only sets the period against last year's.
 _THIS_YEAR = re.compile(r"(?!for ).{0,4}(?:this|current) (?:fiscal )?year")
 _WAS = re.compile(r"\b(?:was|were|ranged|earned|earning)\b(?! \w+ed)")
+_HAS_MOVED = re.compile(rf"{_PER_SHARE}(?: in §+)? (?:(?:in|de)creased|grew|rose|fell|declined|was|were)\b")
 _WILL = re.compile(r"\b(?:expect|anticipate|will)\b")
 _LOOKS_BACK = re.compile(r"compar|\b(?:are|is) (?:up|down)|as reported|includes|generates|results in")
 _WHEN = re.compile(r",? (?:when|where|(?:in|during) which)\b[^;]*")
@@ -106,7 +107,8 @@ def _is_guidance(
 ) -> bool:
     quantity, masked = fact.quantity, sentence.masked
     dated = resolve(mention, Basis.REPORTED, call) if mention and mention.year else None
-    if dated and is_after(dated, call) and not _WAS.search(sentence.before(quantity.start, 30)):
+    has_happened = _WAS.search(sentence.before(quantity.start, 30)) or _HAS_MOVED.match(masked, quantity.end)
+    if dated and is_after(dated, call) and not has_happened:
         return True
     if quantity.high is not None and not _WAS.search(masked):
         return True
