@@ -141,6 +141,7 @@ def test_without_the_hub_the_rest_is_ingested_and_a_rerun_adds_the_calls_summari
     offline |= {"HF_HOME": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
     result = subprocess.run([PROGRAM, *arguments], env=offline, capture_output=True, text=True)
     assert result.returncode == 1 and "google/flan-t5-small" in result.stderr and "; 1 failure;" in result.stderr
-    assert (count("EarningsCall"), count("Summary")) == (4, 0) and count("Deal") > 10
+    # The annual report needs no model from the hub.
+    assert (count("EarningsCall"), count("Summary")) == (4, 1) and count("Deal") > 10
     assert "4 redone" in run(*arguments).stderr
-    assert count("Summary") == 4
+    assert count("Summary") == 5
