@@ -73,8 +73,10 @@ def choose(call: Call, ranked: Ranked, drafts: dict[Candidate, str], ranker: Ran
 
     selection = Selection(ranker.phrase_chances(call, ranked), cache(partial(_checked, call)))
     has_headline = any(chance >= _NO_HEADLINE for _, chance in ranked[:1])
-    quotable = [one for one, _ in ranked[:SHORTLIST] if not (one.fact and has_headline)]
-    selection.fill([*(offer for one, _ in ranked[:SHORTLIST] for offer in offers(one)), *_quotations(call, quotable)])
+    shortlist = [one for one, _ in ranked[:SHORTLIST]]
+    quotations = {offer.candidate: offer for offer in _quotations(call, [one for one, _ in ranked])}
+    quoted = [quotations[one] for one in shortlist if one in quotations and not (one.fact and has_headline)]
+    selection.fill([*(offer for one in shortlist for offer in offers(one)), *quoted])
 
     fewest = min(max((len(call.text) - _CUTTING) // _CHARACTERS_A_BULLET, 1), _MOST_FILLED)
     sure = [(one, one.fact, chance) for one, chance in ranked if one.fact and trusted[one] >= _SURE]
@@ -85,7 +87,7 @@ def choose(call: Call, ranked: Ranked, drafts: dict[Candidate, str], ranker: Ran
     for candidate, fact, _ in sorted(sure, key=lambda one: not _is_standard(one[1])):
         if len(selection.bullets) < fewest and _is_plain(fact):
             selection.add(offers(candidate), at_any_cost=True)
-    for offer in _quotations(call, [one for one, _ in ranked]):
+    for offer in quotations.values():
         if len(selection.bullets) >= max(fewest - 2, 1):
             break
         selection.add([offer], at_any_cost=True)

@@ -52,7 +52,8 @@ def phrase_features(
         seen.add(key)
         total += chance
         worded = {phrase for text in texts for phrase in count_phrases(text)}
-        kinds = dict.fromkeys(worded, _kind(call, fact)) | kinds if fact else kinds
+        if fact:
+            kinds |= dict.fromkeys(worded - kinds.keys(), _kind(call, fact))
         plainest = count_phrases(texts[0] if texts else "").elements()
         for place, phrases in enumerate([plainest, sorted(worded), count_phrases(statement.sentence.text)]):
             for words in phrases:

@@ -114,16 +114,7 @@ def _role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> tuple[Ro
     if unclear and unclear[0] == "# to " and last and last.role != Role.LEVEL:
         is_cut_range = last.role == Role.UNCLEAR and last.quantity.unit == quantity.unit and quantity.high is None
         unclear = unclear if is_cut_range and " from " not in sentence.before(last.quantity.start, 12) else None
-    # "$48.9 or $0.32 per share" has lost its "million".
-    if (
-        quantity.is_money
-        and not quantity.scale
-        and quantity.low < 1000
-        and _OR_PER_SHARE.match(sentence.masked, quantity.end)
-    ):
-        return Role.UNCLEAR, False
-    # "$2,669 billion" is a slip.
-    if quantity.scale == 9 and quantity.is_money and quantity.unit in _LARGE_UNITS and quantity.digits[0] >= 1000:
+    if _is_slip(sentence, quantity):
         return Role.UNCLEAR, False
     if quantity.high is not None and _TO_ANOTHER.match(sentence.masked, quantity.end) and "from " in before[-20:]:
         return Role.COMPARISON, False
@@ -158,6 +149,13 @@ def _role(sentence: Sentence, quantity: Quantity, last: Fact | None) -> tuple[Ro
         quantity.is_money and sentence.masked.startswith(" to #", quantity.end)
     )
     return Role.UNCLEAR if is_unclear else Role.LEVEL, False
+
+
+def _is_slip(sentence: Sentence, quantity: Quantity) -> bool:
+    """The scale is lost, as in "$48.9 or $0.32 per share", or impossible, as in "$2,669 billion"."""
+    if quantity.is_money and not quantity.scale:
+        return quantity.low < 1000 and _OR_PER_SHARE.match(sentence.masked, quantity.end) is not None
+    return quantity.scale == 9 and quantity.unit in _LARGE_UNITS and quantity.digits[0] >= 1000
 
 
 def change_terms(sentence: Sentence, quantity: Quantity, call: FiscalPeriod | None) -> tuple[str, ...]:
